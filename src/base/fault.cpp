@@ -1,0 +1,29 @@
+#include "base/fault.h"
+
+#include <fmt/format.h>
+
+namespace tenon {
+
+std::string quote_value(std::string_view text) {
+  constexpr size_t longest = 80;
+  size_t shown = std::min(text.size(), longest);
+  while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;
+  std::string quoted = "\"";
+  for (const char byte : text.substr(0, shown)) {
+    if (byte == '\n') {
+      quoted += "\\n";
+    } else if (byte == '\t') {
+      quoted += "\\t";
+    } else if (static_cast<uint8_t>(byte) < 0x20 || byte == 0x7F) {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(byte));
+    } else {
+      quoted += byte;
+    }
+  }
+  return quoted + (shown < text.size() ? "…\"" : "\"");
+}
+
+Failure::Failure(Code code, std::string message, std::string file, int64_t line)
+    : code(code), message(std::move(message)), file(std::move(file)), line(line) {}
+
+}  // namespace tenon

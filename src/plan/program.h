@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/source_file.h"
+#include "plan/expression.h"
+#include "types/options.h"
+#include "types/type.h"
+
+namespace tenon::plan {
+
+struct Endpoint {
+  std::string format;  ///< "csv" and so on.
+  /// Ready to open from the current folder, or "-".
+  std::string path;
+  Options options;
+  /// With `!` and the fields' options, and with no lazy record left in it.
+  Type row;
+  Location at;
+};
+
+struct Source {
+  std::string name;
+  Endpoint endpoint;
+};
+
+struct Target {
+  Endpoint endpoint;
+  /// Takes a row of the flow, or a reject, to `endpoint.row`. Empty if there is nothing to do.
+  functions::Kernel fit;
+};
+
+struct Flow {
+  std::string name;
+  Location at;
+  uint32_t slot_count = 0;
+  /// A `Query`.
+  Expr rows;
+  /// The `name:` before `map`, if any.
+  std::string map_label;
+  std::optional<Target> into;
+  std::optional<Target> rejects;
+};
+
+/// A top-level `let` that is not a constant.
+struct Global {
+  std::string name;
+  Location at;
+  uint32_t slot_count = 0;
+  Expr value;
+};
+
+/// One checked script. Flows and globals are in the order declared, and none depends on itself.
+struct Program {
+  std::vector<Source> sources;
+  std::vector<Global> globals;
+  std::vector<Flow> flows;
+  /// What the locations point into.
+  std::vector<std::shared_ptr<const SourceFile>> files;
+};
+
+/// The row that `rejects into` gets: the fields of `origin_type()`, then the six that describe the error.
+const Type& reject_type();
+
+}  // namespace tenon::plan

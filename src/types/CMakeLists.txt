@@ -1,0 +1,1 @@
+tenon_module(types USES base)

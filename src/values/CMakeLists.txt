@@ -1,0 +1,1 @@
+tenon_module(values USES base types)
