@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/stream.h"
+#include "plan/expression.h"
+#include "values/value.h"
+
+namespace tenon::check {
+
+enum class Purpose : uint8_t {
+  /// A param or environment variable may lack a value, and a data file may be missing.
+  Check,
+  /// Whatever the script uses must be there.
+  Run,
+};
+
+/// All that the checker knows of the world. It does no I/O of its own.
+struct Environment {
+  using Assignments = std::map<std::string, std::string, std::less<>>;
+
+  Purpose purpose = Purpose::Check;
+  /// A name that the script lacks is a diagnostic with no place. Paths are relative to the current folder.
+  Assignments params;   ///< `--set`
+  Assignments inputs;   ///< `--in`, by source
+  Assignments outputs;  ///< `--out`, by flow
+  int64_t now = 0;
+
+  /// For `env()`. If absent, no variable is set.
+  std::function<std::optional<std::string>(const std::string& name)> variable;
+  /// Opens a source's path (which may be "-", or hold a `*`) for `Format::row_type`, unpacked, or throws a `Failure`.
+  /// What it reads of a pipe must be kept for the run. If absent, no file is opened.
+  std::function<std::unique_ptr<io::Input>(const std::string& path)> open;
+  /// `engine::evaluate_constant`
+  std::function<Value(const plan::Expr& expression, uint32_t slot_count, int64_t now)> evaluate;
+};
+
+}  // namespace tenon::check
