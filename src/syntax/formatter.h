@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "syntax/tree.h"
+
+namespace tenon::syntax {
+
+/// The file in the standard layout, with all its comments. A file with a syntax error comes back as it is.
+std::string format(const Tree& tree);
+
+}  // namespace tenon::syntax
