@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/fault.h"
+#include "formats/format.h"
+
+/// Header rows of tables, as in CSV and workbooks.
+namespace tenon::formats {
+
+using HeaderCells = std::span<const std::string>;
+
+/// The header is looked for in this many rows at the top of a file.
+inline constexpr size_t header_search_rows = 1000;
+
+/// A name for each column: its cell, trimmed. An empty cell gives "column_3", and a repeated name "name_2". Empty
+/// cells at the end give no column.
+std::vector<std::string> column_names(HeaderCells cells);
+
+/// Whether the row type needs the header: there is no shape, or there is `others: "keep"`.
+bool takes_columns_from_header(const Spec& spec);
+
+/// The declared fields, if `declared` is valid, and a text field for every other column, all in the file's order.
+Type type_with_other_columns(const Type& declared, HeaderCells cells);
+
+/// Finds the first row that holds every declared name, ignoring case, spaces and `_`.
+class HeaderFinder {
+ public:
+  HeaderFinder(Type row, std::string file);
+
+  /// For each field its column, if this row is the header. It throws if a name fits two columns equally well, or if
+  /// the type came from `type_with_other_columns` and this header has a column that would be lost.
+  std::optional<std::vector<size_t>> match(HeaderCells cells, int64_t line);
+  /// Names the missing columns, and lists those of the row that came nearest.
+  Failure not_found() const;
+
+ private:
+  Type row_;
+  std::string file_;
+  std::vector<std::string> nearest_;
+  std::vector<std::string> missing_;
+  int64_t nearest_line_ = 0;
+};
+
+}  // namespace tenon::formats

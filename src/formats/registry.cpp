@@ -1,0 +1,18 @@
+#include "formats/format.h"
+
+namespace tenon::formats {
+
+std::span<const Format* const> all_formats() {
+  static const std::vector<const Format*> formats = {
+      // One line for each format, from the header in its folder.
+  };
+  return formats;
+}
+
+const Format* find_format(std::string_view name) {
+  for (const Format* format : all_formats())
+    if (format->name == name) return format;
+  return nullptr;
+}
+
+}  // namespace tenon::formats
