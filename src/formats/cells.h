@@ -32,6 +32,7 @@ class SlotTable {
   uint32_t size() const { return size_; }
 
  private:
+  friend class Cells;
   friend class ShapeBuilder;
 
   void grow();

@@ -7,8 +7,16 @@
 #include "base/fault.h"
 #include "formats/cells.h"
 #include "formats/format.h"
+#include "values/value_reader.h"
 
 namespace tenon::formats {
+
+/// What a format knows about the text of its cells.
+struct CellRules {
+  Dialect dialect = {.strict_numbers = true};
+  /// The cells of a `json` field are already checked and compact.
+  bool json_is_checked = false;
+};
 
 /// Collects the cells of a nested shape, in any order within a row, and turns them into typed columns. Each worker has
 /// its own, and its buffers serve block after block.
@@ -22,7 +30,7 @@ namespace tenon::formats {
 class ShapeBuilder {
  public:
   /// Takes the row type, the usage, and the source's options for spelling values.
-  explicit ShapeBuilder(const ReadSpec& spec);
+  explicit ShapeBuilder(const ReadSpec& spec, CellRules rules = {});
   ShapeBuilder(const ShapeBuilder&) = delete;
   ShapeBuilder& operator=(const ShapeBuilder&) = delete;
 
@@ -63,6 +71,7 @@ class ShapeBuilder {
   const Column* build_above(Above& above, Arena& arena, Faults& faults);
 
   Options options_;
+  CellRules rules_;
   Cells root_;
   SlotTable rows_;
   std::deque<Above> aboves_;
