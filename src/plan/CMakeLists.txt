@@ -1,0 +1,1 @@
+tenon_module(plan USES base types values functions)
