@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/buffer.h"
 #include "io/stream.h"
 
 namespace tenon::io {
@@ -14,7 +13,7 @@ class Codec {
  public:
   struct Step {
     size_t written = 0;
-    bool member_ended = false;  ///< The next step starts another member.
+    bool member_ended = false;  ///< An unpacker goes on with the next member; a packer is used up.
     std::string_view error;     ///< Empty if all is well.
   };
 

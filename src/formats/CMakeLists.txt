@@ -1,0 +1,1 @@
+tenon_module(formats USES base types simd io values PACKAGES libutf8proc)

@@ -1,0 +1,1 @@
+tenon_module(io USES base PACKAGES libisal libzstd)

@@ -1,0 +1,1 @@
+tenon_module(simd USES base PACKAGES libhwy simdjson)
