@@ -1,0 +1,99 @@
+#!/usr/bin/env bash
+# Sets up, builds and checks Tenon on Debian 12.
+set -euo pipefail
+
+usage="Usage: ./do COMMAND
+  example         Build, run a mapping, and show its input and output
+  build           Build build/release/tenon
+  test            Build and run every test
+  lint [FILE...]  Check layout, C++ and Python types, in all files or in those named"
+
+build_packages=(
+  g++ cmake ninja-build pkg-config ccache mold
+  libgtest-dev
+  libfmt-dev
+  libcli11-dev
+  nlohmann-json3-dev
+  libtomlplusplus-dev
+  libhwy-dev
+  libisal-dev
+  libutf8proc-dev
+  libzstd-dev
+  libfast-float-dev
+  libcctz-dev
+  tzdata
+  libre2-dev
+  libpcre2-dev
+  libssl-dev
+  liblua5.4-dev
+  libsimdjson-dev
+  libexpat1-dev
+  libxml2-dev
+  libzip-dev
+)
+test_packages=(python3 libxml2-utils sqlite3 time unzip zstd)
+lint_packages=(git python3 clang-format clang-tidy-19 mypy)
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
+install() {
+  local package present missing=()
+  present=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package; do grep -qxF "installed $package" <<<"$present" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  # While policy-rc.d answers 101, no package starts its service.
+  as_root sh -ec '
+    policy=/usr/sbin/policy-rc.d
+    if [ ! -e $policy ]; then
+      trap "rm -f $policy" EXIT
+      trap "exit 1" INT TERM HUP
+      printf "#!/bin/sh\nexit 101\n" >$policy
+      chmod +x $policy
+    fi
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null' install "${missing[@]}"
+}
+
+build() {
+  [ -f build/release/build.ninja ] || cmake --preset release >/dev/null
+  cmake --build --preset release --parallel "$(nproc)" "$@"
+}
+
+show() { for file; do printf '\n== %s\n' "$file"; cat "$file"; done; }
+
+example() {
+  install "${build_packages[@]}"
+  build --target tenon
+  local folder=examples/statements
+  show $folder/{orders.csv,customers.xml,main.tenon}
+  printf '\n== tenon run %s\n' $folder/main.tenon
+  build/release/tenon run $folder/main.tenon
+  show $folder/out/*
+}
+
+run_tests() {
+  install "${build_packages[@]}" "${test_packages[@]}"
+  build
+  local status=0
+  ctest --test-dir build/release --parallel "$(nproc)" --output-on-failure || status=1
+  tests/run || status=1
+  return $status
+}
+
+lint() {
+  install "${build_packages[@]}" "${lint_packages[@]}"
+  cmake --preset release >/dev/null
+  tools/lint "$@"
+}
+
+files=()
+for file in "${@:2}"; do files+=("$(realpath -- "$file")"); done
+cd "$(dirname "$0")"
+case ${1:-} in
+  example) example ;;
+  build) install "${build_packages[@]}"; build --target tenon ;;
+  test) run_tests ;;
+  lint) lint "${files[@]}" ;;
+  *) echo "$usage" >&2; exit 2 ;;
+esac

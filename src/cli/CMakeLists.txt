@@ -1,0 +1,7 @@
+tenon_module(cli USES base types)
+set_source_files_properties(dispatch.cpp PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS
+    TENON_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+
+add_executable(tenon main.cpp)
+target_link_libraries(tenon PRIVATE tenon_cli)
+install(TARGETS tenon)
