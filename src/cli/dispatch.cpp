@@ -12,6 +12,7 @@
 #include "cli/codes.h"
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/script_errors.h"
 #include "cli/terminal.h"
 
 namespace tenon::cli {
@@ -114,6 +115,8 @@ ExitStatus enter_tenon(std::vector<std::string> words) {
 ExitStatus dispatch(Words words) {
   try {
     return enter_tenon({words.begin(), words.end()});
+  } catch (const ScriptErrors& errors) {
+    return errors.status;
   } catch (const Failure& failure) {
     print_failure(failure);
     return failure.status;

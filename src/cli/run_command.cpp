@@ -1,0 +1,84 @@
+#include <chrono>
+
+#include "cli/command.h"
+#include "cli/perform.h"
+#include "cli/script.h"
+#include "cli/terminal.h"
+#include "io/output_file.h"
+#include "run/report.h"
+#include "run/selection.h"
+
+namespace tenon::cli {
+namespace {
+
+/// The file of `--report`, if any. It is opened before the run, so that a wrong path costs no work.
+class ReportFile {
+ public:
+  ReportFile(const std::optional<std::string>& path, connect::Claims& claims) {
+    if (!path) return;
+    file_ = io::create_output(*path);
+    if (!file_->is_direct()) claims.claim(*path);
+  }
+
+  /// Prints its own failure, which must not hide the run's.
+  bool write(const plan::Program& program, const run::Result& result) {
+    if (!file_) return true;
+    try {
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+      file_->write(run::format_report(program, result, elapsed.count()));
+      file_->finish();
+      file_->commit();
+      return true;
+    } catch (const Failure& failure) {
+      print_failure(failure);
+      file_.reset();
+      return false;
+    }
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::unique_ptr<io::OutputFile> file_;
+};
+
+ExitStatus run_script(const Arguments& arguments) {
+  project::Workspace workspace;
+  run::Session session(check::Purpose::Run);
+  apply_options(arguments, session);
+  ReportFile report(arguments.find("--report"), session.connectors.files().claims());
+  try {
+    const plan::Program program = load_script(arguments.get("FILE"), workspace, session);
+    const run::Result result = perform(program, run::choose_flows(program, arguments.all("FLOW")), session);
+    const bool reported = report.write(program, result);
+    const ExitStatus status = conclude(program, result);
+    return reported || status != ExitStatus::Done ? status : ExitStatus::Failed;
+  } catch (const Failure& failure) {
+    report.write({}, {{.failure = failure}});
+    throw;
+  }
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Parameter> parameters = with_script_parameters({
+      {"FILE", Arity::One, "The script"},
+      {"FLOW", Arity::Any, "The flows to run (default: all that have an `into`)"},
+  });
+  parameters.insert(parameters.end(),
+                    {
+                        {"--out", Arity::Any, "Write a flow to this path; - is standard output", "FLOW=PATH"},
+                        {"--report", Arity::Optional, "Write counts and errors as JSON, also if the run fails", "FILE"},
+                        {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
+                    });
+  return {
+      .name = "run",
+      .summary = "Run a script's flows and write their targets",
+      .parameters = with_engine_parameters(std::move(parameters)),
+      .examples = {"tenon run orders.tenon", "tenon run orders.tenon statements --set since=2024-01-01",
+                   "tenon run orders.tenon --in orders=- --out statements=- <march.csv"},
+      .run = run_script,
+  };
+}
+
+}  // namespace tenon::cli

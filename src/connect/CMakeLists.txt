@@ -1,0 +1,1 @@
+tenon_module(connect USES base types io values formats plan)

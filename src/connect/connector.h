@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/reader.h"
+#include "formats/writer.h"
+#include "plan/program.h"
+#include "types/usage.h"
+
+namespace tenon::connect {
+
+/// What all the endpoints of one command share. It outlives them.
+struct Context {
+  /// About how many bytes of a source make a block.
+  size_t block_size = size_t{256} << 10;
+  std::string temporary_folder = "/tmp";
+  /// Once it is true, whatever waits for input gives up. It may be null.
+  const std::atomic<bool>* interrupted = nullptr;
+  /// Of all sources together, in the measure of `Connector::source_size`.
+  std::atomic<uint64_t> bytes_read = 0;
+};
+
+/// One target, from its opening to its commit. Destroying it before `commit` undoes all that can be undone.
+class Destination {
+ public:
+  virtual ~Destination() = default;
+  virtual formats::Writer& writer() = 0;
+  /// After the last row: does all that can still fail, short of letting anyone see the result.
+  virtual void prepare() = 0;
+  /// Called once every target of the run is prepared.
+  virtual void commit() = 0;
+  /// True where rows are seen as they are written, so that a failed run cannot take them back.
+  virtual bool is_direct() const = 0;
+};
+
+/// One kind of endpoint, such as files. Errors are thrown as `Failure`.
+class Connector {
+ public:
+  virtual ~Connector() = default;
+  virtual bool serves(const plan::Endpoint& endpoint) const = 0;
+  /// How messages name the endpoint. It holds no secret.
+  virtual std::string describe(const plan::Endpoint& endpoint) const = 0;
+
+  /// Called before any target is opened, so that a missing source fails early. The bytes to read, if they are known.
+  virtual std::optional<uint64_t> source_size(const plan::Endpoint& source) = 0;
+  virtual std::unique_ptr<formats::Reader> open_source(const plan::Endpoint& source, const Usage& usage) = 0;
+  /// Targets are opened, prepared and committed in the order declared, by one thread.
+  virtual std::unique_ptr<Destination> open_target(const plan::Endpoint& target) = 0;
+};
+
+}  // namespace tenon::connect

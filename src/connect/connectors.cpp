@@ -1,0 +1,19 @@
+#include "connect/connectors.h"
+
+#include <stdexcept>
+
+namespace tenon::connect {
+
+Connectors::Connectors() {
+  auto files = std::make_unique<FileConnector>(context_);
+  files_ = files.get();
+  all_.push_back(std::move(files));
+}
+
+Connector& Connectors::of(const plan::Endpoint& endpoint) {
+  for (const auto& connector : all_)
+    if (connector->serves(endpoint)) return *connector;
+  throw std::logic_error("no connector serves " + endpoint.format);
+}
+
+}  // namespace tenon::connect

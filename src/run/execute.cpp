@@ -1,0 +1,103 @@
+#include "run/execute.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/codes.h"
+#include "run/selection.h"
+#include "run/source_endpoints.h"
+
+namespace tenon::run {
+namespace {
+
+class Run final : public SourceEndpoints {
+ public:
+  Run(const plan::Program& program, const std::vector<size_t>& flows, Session& session)
+      : SourceEndpoints(program, session), flows_(flows), reach_(find_reach(program, flows)) {}
+
+  Result perform() {
+    try {
+      const std::optional<uint64_t> size = measure_sources();
+      if (session_.on_start) session_.on_start(size);
+      open_targets();
+      static_cast<engine::Outcome&>(result_) = engine::execute(program_, flows_, *this, session_.settings);
+      if (!result_.failure) commit_targets();
+    } catch (const Failure& failure) {
+      record(failure);
+    }
+    return std::move(result_);
+  }
+
+  formats::Writer& target(size_t flow) override { return writer_of(flow, false); }
+  formats::Writer& rejects(size_t flow) override { return writer_of(flow, true); }
+
+ private:
+  std::optional<uint64_t> measure_sources() {
+    std::optional<uint64_t> total = 0;
+    for (const size_t source : reach_.sources) {
+      const plan::Endpoint& endpoint = program_.sources[source].endpoint;
+      const std::optional<uint64_t> size = session_.connectors.of(endpoint).source_size(endpoint);
+      total = total && size ? std::optional(*total + *size) : std::nullopt;
+    }
+    return total;
+  }
+
+  void open_targets() {
+    for (const size_t index : reach_.flows) {
+      const plan::Flow& flow = program_.flows[index];
+      at_fault_ = index;
+      if (std::ranges::count(flows_, index)) open_target(flow.into->endpoint, index, false);
+      if (flow.rejects) open_target(flow.rejects->endpoint, index, true);
+    }
+  }
+
+  void open_target(const plan::Endpoint& endpoint, size_t flow, bool holds_rejects) {
+    connect::Connector& connector = session_.connectors.of(endpoint);
+    destinations_.push_back(connector.open_target(endpoint));
+    result_.targets.push_back({flow, holds_rejects, connector.describe(endpoint), destinations_.back()->is_direct()});
+    writers_[{flow, holds_rejects}] = &destinations_.back()->writer();
+  }
+
+  formats::Writer& writer_of(size_t flow, bool holds_rejects) const { return *writers_.at({flow, holds_rejects}); }
+
+  void commit_targets() {
+    for (size_t index = 0; index < destinations_.size(); ++index) {
+      at_fault_ = result_.targets[index].flow;
+      destinations_[index]->prepare();
+    }
+    // A producer that the same Ctrl-C ended looks like the end of the input.
+    if (session_.settings.interrupted && *session_.settings.interrupted) {
+      throw Failure(codes::cannot_write, "the run was interrupted");
+    }
+    for (size_t index = 0; index < destinations_.size(); ++index) {
+      at_fault_ = result_.targets[index].flow;
+      destinations_[index]->commit();
+      result_.targets[index].committed = true;
+    }
+  }
+
+  void record(const Failure& failure) {
+    result_.failure = failure;
+    if (result_.flows.empty())
+      for (const size_t flow : reach_.flows) result_.flows.push_back({.flow = flow});
+    for (engine::FlowOutcome& flow : result_.flows)
+      if (!at_fault_ || flow.flow == at_fault_) flow.error = failure;
+  }
+
+  const std::vector<size_t>& flows_;
+  Reach reach_;
+  Result result_;
+  /// One for each of the result's targets.
+  std::vector<std::unique_ptr<connect::Destination>> destinations_;
+  std::map<std::pair<size_t, bool>, formats::Writer*> writers_;
+  /// The flow whose target is being worked on.
+  std::optional<size_t> at_fault_;
+};
+
+}  // namespace
+
+Result execute(const plan::Program& program, const std::vector<size_t>& flows, Session& session) {
+  return Run(program, flows, session).perform();
+}
+
+}  // namespace tenon::run

@@ -1,0 +1,158 @@
+#include "run/preview.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <map>
+
+#include "base/suggest.h"
+#include "base/usage_error.h"
+#include "plan/build.h"
+#include "run/source_endpoints.h"
+#include "values/json_printer.h"
+#include "values/value_printer.h"
+
+namespace tenon::run {
+namespace {
+
+/// A flow or source that can be shown.
+struct Subject {
+  std::string name;
+  plan::Expr rows;
+  /// With no name given, those of the highest rank are shown.
+  int rank = 0;
+};
+
+std::vector<Subject> all_subjects(const plan::Program& program) {
+  std::vector<Subject> subjects;
+  for (uint32_t index = 0; const plan::Flow& flow : program.flows) {
+    subjects.push_back(
+        {flow.name, make_reference(plan::ExprKind::Flow, index++, flow.rows.type, flow.at), flow.into ? 2 : 1});
+  }
+  for (uint32_t index = 0; const auto& [name, endpoint] : program.sources) {
+    subjects.push_back({name, make_reference(plan::ExprKind::Source, index++, Type::list(endpoint.row), endpoint.at)});
+  }
+  return subjects;
+}
+
+std::vector<Subject> choose_subjects(const plan::Program& program, std::span<const std::string> names) {
+  std::vector<Subject> subjects = all_subjects(program);
+  if (subjects.empty()) throw usage_error("there is nothing to show: the script has no source or flow");
+  if (names.empty()) {
+    const int highest = std::ranges::max_element(subjects, {}, &Subject::rank)->rank;
+    std::erase_if(subjects, [&](const Subject& subject) { return subject.rank < highest; });
+    return subjects;
+  }
+  std::vector<std::string> known;
+  for (const Subject& subject : subjects) known.push_back(subject.name);
+  std::vector<Subject> chosen;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(subjects, name, &Subject::name);
+    if (found == subjects.end()) {
+      throw usage_error(fmt::format("the script has no flow or source `{}`", name), did_you_mean(name, known));
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+/// `from row in SUBJECT limit COUNT`, as a flow of its own, since other flows may need all of the subject's rows.
+plan::Flow first_rows_of(const Subject& subject, size_t count) {
+  const Location at = subject.rows.at;
+  const Type& row = subject.rows.type.item();
+  plan::Expr query = make_expression(plan::ExprKind::Query, subject.rows.type, at,
+                                     make_reference(plan::ExprKind::Variable, 0, row, at));
+  query.steps.push_back({"", at, plan::From{{"row", 0}, subject.rows}});
+  query.steps.push_back({"", at, plan::Limit{plan::make_constant(Value::of_int(static_cast<int64_t>(count)), at)}});
+  return {.name = subject.name,
+          .at = at,
+          .slot_count = 1,
+          .rows = std::move(query),
+          .into = plan::Target{{.row = row, .at = at}}};
+}
+
+/// Appends rows to a table as text, or drops them if there is no table.
+class TableWriter final : public formats::Writer {
+ public:
+  TableWriter() = default;
+  TableWriter(Preview& table, const Type& row) : table_(&table), is_record_(row.is(Kind::Record)) {
+    table.columns = is_record_ ? row.fields() : std::vector<Field>{{"value", row}};
+  }
+
+  std::unique_ptr<formats::BlockWriter> make_block_writer() override { return std::make_unique<Block>(*this); }
+  void finish() override {}
+
+ private:
+  class Block final : public formats::BlockWriter {
+   public:
+    explicit Block(TableWriter& writer) : table_(writer.table_), is_record_(writer.is_record_) {}
+
+    void encode(const Column& rows, Arena& arena, Faults&) override {
+      if (!table_) return;
+      rows_.assign(rows.size, {});
+      for (size_t index = 0; index < table_->columns.size(); ++index) {
+        add_cells(table_->columns[index].type, is_record_ ? rows.field(index) : rows, arena);
+      }
+    }
+    void write() override {
+      if (table_) std::ranges::move(rows_, std::back_inserter(table_->rows));
+    }
+    void discard() override {}
+
+   private:
+    void add_cells(const Type& type, const Column& values, Arena& arena) {
+      Faults faults;
+      const Column& texts = type.is_nested() ? JsonPrinter(type).to_text(values, arena, faults)
+                                             : ValuePrinter(type.with_options({})).to_text(values, arena);
+      for (size_t row = 0; row < rows_.size(); ++row) {
+        rows_[row].emplace_back();
+        if (!texts.is_null(row)) rows_[row].back() = texts.texts()[row];
+      }
+      for (const Fault& fault : faults) rows_[fault.row].back() = fmt::format("({})", fault.message);
+    }
+
+    Preview* table_;
+    bool is_record_;
+    std::vector<Preview::Row> rows_;
+  };
+
+  Preview* table_ = nullptr;
+  bool is_record_ = false;
+};
+
+class PreviewEndpoints final : public SourceEndpoints {
+ public:
+  using SourceEndpoints::SourceEndpoints;
+
+  formats::Writer& target(size_t flow) override { return tables.at(flow); }
+  formats::Writer& rejects(size_t) override { return nowhere_; }
+
+  std::map<size_t, TableWriter> tables;
+
+ private:
+  TableWriter nowhere_;
+};
+
+}  // namespace
+
+Previews preview(plan::Program program, std::span<const std::string> names, size_t row_count, Session& session) {
+  const std::vector<Subject> subjects = choose_subjects(program, names);
+  Previews previews{std::vector<Preview>(subjects.size())};
+  PreviewEndpoints endpoints(program, session);
+  std::vector<size_t> flows;
+  for (size_t index = 0; index < subjects.size(); ++index) {
+    previews.tables[index].name = subjects[index].name;
+    flows.push_back(program.flows.size());
+    program.flows.push_back(first_rows_of(subjects[index], row_count + 1));
+    endpoints.tables.try_emplace(flows.back(), previews.tables[index], subjects[index].rows.type.item());
+  }
+  engine::Outcome outcome = engine::execute(program, flows, endpoints, session.settings);
+  previews.failure = std::move(outcome.failure);
+  for (const engine::FlowOutcome& flow : outcome.flows) previews.rejected += flow.rejected;
+  for (Preview& table : previews.tables) {
+    table.has_more = table.rows.size() > row_count;
+    if (table.has_more) table.rows.resize(row_count);
+  }
+  return previews;
+}
+
+}  // namespace tenon::run

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plan/program.h"
+
+/// Which parts of a program take part in a run.
+namespace tenon::run {
+
+/// The named flows, or with no name all that have an `into`, in the order declared. Throws a usage error for a name
+/// that is unknown or has no `into`, and if there is nothing to run.
+std::vector<size_t> choose_flows(const plan::Program& program, std::span<const std::string> names);
+
+/// Some flows with all that they read, directly or not.
+struct Reach {
+  std::set<size_t> sources;
+  std::set<size_t> globals;
+  std::set<size_t> flows;
+};
+Reach find_reach(const plan::Program& program, std::span<const size_t> flows);
+
+}  // namespace tenon::run

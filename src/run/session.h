@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "check/check.h"
+#include "connect/connectors.h"
+#include "engine/engine.h"
+#include "project/scope.h"
+
+namespace tenon::run {
+
+/// All that checking and running one script need from the world. Change its members before the first use.
+struct Session {
+  /// Takes its settings from the machine, `TMPDIR`, `TENON_THREADS`, `TENON_MEMORY` and `TENON_BLOCK_SIZE`. For
+  /// `Purpose::Check` it reads nothing from pipes and standard input.
+  explicit Session(check::Purpose purpose);
+
+  /// Once the flag is true, the run fails at the next block.
+  void watch(const std::atomic<bool>& interrupted);
+
+  connect::Connectors connectors;
+  check::Environment environment;
+  engine::Settings settings;
+  /// If set, it is called by one thread at a time.
+  std::function<void(const std::string& message)> warn;
+  /// If set, it gets the size of the sources, where that is known, in the measure of `Context::bytes_read`.
+  std::function<void(std::optional<uint64_t> bytes)> on_start;
+};
+
+/// The threads that a command uses unless told otherwise.
+size_t default_threads();
+
+/// Checks the script. The diagnostics include its syntax errors, and the program is optimized.
+check::Checked compile(const project::Scope& script, const check::Environment& environment);
+
+}  // namespace tenon::run
