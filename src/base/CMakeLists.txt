@@ -1,1 +1,1 @@
-tenon_module(base)
+tenon_module(base PACKAGES libutf8proc)

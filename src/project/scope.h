@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/fault.h"
 #include "syntax/tree.h"
 
 namespace tenon::project {
@@ -46,6 +47,8 @@ class Scope {
   const SourceFile& file() const { return tree_->file(); }
   /// Absolute. Paths in the script are relative to its parent.
   const std::filesystem::path& path() const { return path_; }
+  /// Also true for another link to this file.
+  bool is_same_file(const Scope& other) const;
   /// The Library node, or null for a script.
   const syntax::Node* library() const { return library_; }
   /// "" for a script.
@@ -68,6 +71,10 @@ class Scope {
   std::span<const Scope* const> libraries() const;
   /// The first of them with that prefix, or null.
   const Scope* find_library(std::string_view prefix) const;
+  /// False only for a library that neither has nor `requires` the prefix.
+  bool may_use(std::string_view prefix) const;
+  /// The files and folders of its project and library search that could not be read.
+  std::span<const Failure> unreadable() const;
 
   /// This file's own mistakes: its syntax errors; a function, type or connection named twice in it or its project; a
   /// prefix that is reserved or taken; a required library that is missing; and a declaration that no library may hold.
@@ -76,7 +83,8 @@ class Scope {
  private:
   Resolution resolve_plain(syntax::Kind kind, std::string_view name, Span at) const;
   Resolution resolve_prefixed(syntax::Kind kind, std::string_view prefix, std::string_view name, Span at) const;
-  bool may_use(std::string_view prefix) const;
+  Diagnostic missing_library(std::string_view prefix, Span at) const;
+  void check_library(Diagnostics& found) const;
   const Surroundings& surroundings() const;
 
   Workspace& workspace_;

@@ -1,0 +1,1 @@
+tenon_module(project USES base syntax)

@@ -1,0 +1,1 @@
+tenon_module(syntax USES base PACKAGES libutf8proc)
