@@ -88,7 +88,9 @@ ExitStatus enter(const Command& command, Words words, const std::string& prefix)
     if (inner.name == words[0]) return enter(inner, words.subspan(1), prefix + ' ' + inner.name);
     names.push_back(inner.name);
   }
-  throw unknown("command", words[0], names, prefix);
+  Failure failure = unknown("command", words[0], names, prefix);
+  if (words[0].ends_with(".tenon")) failure.hint = fmt::format("did you mean `tenon run {}`?", words[0]);
+  throw failure;
 }
 
 ExitStatus enter_tenon(std::vector<std::string> words) {
