@@ -22,6 +22,7 @@ build_packages=(
   libfast-float-dev
   libcctz-dev
   tzdata
+  libabsl-dev
   libre2-dev
   libpcre2-dev
   libssl-dev
