@@ -1,10 +1,15 @@
+#include "formats/csv/csv.h"
 #include "formats/format.h"
+#include "formats/lines/lines.h"
 
 namespace tenon::formats {
 
 std::span<const Format* const> all_formats() {
   static const std::vector<const Format*> formats = {
       // One line for each format, from the header in its folder.
+      &csv_format(),
+      &fixed_format(),
+      &lines_format(),
   };
   return formats;
 }

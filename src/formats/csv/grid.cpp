@@ -1,0 +1,122 @@
+#include "formats/csv/grid.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/codes.h"
+#include "formats/text_records.h"
+
+namespace tenon::formats::csv {
+
+void Grid::arrange(std::string_view text, const Marks& marks, bool has_quotes, Decoded& decoded) {
+  text_ = text;
+  cell_ends_ = marks.cell_ends.data();
+  has_quotes_ = has_quotes;
+  rows_.clear();
+  Faults widths;
+  Row row{};
+  for (const uint32_t end : marks.record_ends) {
+    row.end = end;
+    // Most rows have as many cells as the one before.
+    const size_t after = row.first_cell + row.cell_count;
+    if (after - 1 >= marks.cell_ends.size() || cell_ends_[after - 1] != end) [[unlikely]]
+      for (row.cell_count = 1; cell_ends_[row.first_cell + row.cell_count - 1] != end;) ++row.cell_count;
+    if (is_empty(row)) [[unlikely]] {
+      ++decoded.skipped;
+    } else {
+      if (row.cell_count != table_.width) [[unlikely]]
+        check_width(Row(row), widths);
+      rows_.push_back(Row(row));
+    }
+    row.first_cell += row.cell_count;
+    row.start = static_cast<uint32_t>(after_line_end(text, end));
+  }
+  find_odd_cells(marks.after_quotes, decoded.faults);
+  std::ranges::move(widths, std::back_inserter(decoded.faults));
+}
+
+std::string_view Grid::cell(const Row& row, size_t column) const {
+  const uint32_t* end = cell_ends_ + row.first_cell + column;
+  return {text_.data() + (column == 0 ? row.start : end[-1] + 1), text_.data() + *end};
+}
+
+inline bool Grid::is_empty(const Row& row) const {
+  if (table_.width < 2) return false;
+  return row.end - row.start < row.cell_count ||
+         (row.cell_count == 1 && is_blank(text_.substr(row.start, row.end - row.start)));
+}
+
+void Grid::check_width(const Row& row, Faults& faults) {
+  const auto reject = [&](std::string_view advice) {
+    faults.push_back(
+        {static_cast<uint32_t>(rows_.size()), codes::malformed_record,
+         fmt::format("the row has {} cell{}, but the {} has {}{}", row.cell_count, row.cell_count == 1 ? "" : "s",
+                     table_.has_header ? "header" : "shape", table_.width, advice)});
+  };
+  if (row.cell_count < table_.width && !ragged_) return reject("; `ragged: true` reads missing cells as null");
+  for (size_t column = table_.width; column < row.cell_count; ++column) {
+    const std::string_view extra = cell(row, column);
+    if (is_blank(extra) || (extra.size() == 2 && extra[0] == table_.delimiters.quote)) continue;
+    if (!table_.has_header) return reject(R"(; `others: "keep"` reads them all)");
+    return reject(table_.width == 1 ? "; if the file has another separator, name it with `separator:`" : "");
+  }
+}
+
+void Grid::find_odd_cells(std::span<const uint32_t> after_quotes, Faults& faults) {
+  odd_cells_.resize(table_.width);
+  for (std::vector<OddCell>& cells : odd_cells_) cells.clear();
+  uint32_t row = 0;
+  uint32_t column = 0;
+  for (const uint32_t place : after_quotes) {
+    for (; row < rows_.size() && rows_[row].end < place; column = 0) ++row;
+    if (row == rows_.size()) return;
+    while (cell_ends_[rows_[row].first_cell + column] < place) ++column;
+    const bool is_malformed = text_[place] != table_.delimiters.quote;
+    if (is_malformed) {
+      faults.push_back({row, codes::malformed_record,
+                        fmt::format("cell {} goes on after its closing quote: {}; a quote within quotes is doubled",
+                                    column + 1, quote_value(cell(rows_[row], column)))});
+    }
+    if (column >= table_.width) continue;
+    std::vector<OddCell>& cells = odd_cells_[column];
+    if (cells.empty() || cells.back().row != row) cells.push_back({row, false});
+    cells.back().is_malformed |= is_malformed;
+  }
+}
+
+template <bool IsFirst, bool MayBeQuoted>
+bool Grid::take_cells(size_t column, std::string_view* texts, uint8_t* nulls) const {
+  const char* text = text_.data();
+  const uint32_t* ends = cell_ends_ + column;
+  const char quote = table_.delimiters.quote.value_or(0);
+  uint8_t any_null = 0;
+  for (const Row& row : rows_) {
+    const char* start = empty_text_bytes;
+    size_t size = 0;
+    if (column < row.cell_count) [[likely]] {
+      const uint32_t* end = ends + row.first_cell;
+      const uint32_t from = IsFirst ? row.start : end[-1] + 1;
+      start = text + from;
+      size = *end - from;
+    }
+    const size_t quoted = MayBeQuoted && (*start == quote) & (size != 0);
+    *texts++ = {start + quoted, size - 2 * quoted};
+    any_null |= * nulls++ = size == 0;
+  }
+  return any_null;
+}
+
+const Column& Grid::column(size_t column, Arena& arena) const {
+  auto* texts = arena.allocate<std::string_view>(size());
+  auto* nulls = arena.allocate<uint8_t>(size());
+  const auto take = column == 0   ? (has_quotes_ ? &Grid::take_cells<true, true> : &Grid::take_cells<true, false>)
+                    : has_quotes_ ? &Grid::take_cells<false, true>
+                                  : &Grid::take_cells<false, false>;
+  const bool has_nulls = (this->*take)(column, texts, nulls);
+  for (const auto [row, is_malformed] : odd_cells_[column])
+    texts[row] = is_malformed ? empty_text : undouble_quotes(texts[row], *table_.delimiters.quote, arena);
+  return make_column(arena, size(), texts, has_nulls ? nulls : nullptr);
+}
+
+}  // namespace tenon::formats::csv

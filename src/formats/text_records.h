@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/block_cutter.h"
+
+/// What the formats with a record on each line have in common.
+namespace tenon::formats {
+
+constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+/// The place after the line end at `end`, which may be CR LF, or the end of the text.
+inline size_t after_line_end(std::string_view text, size_t end) {
+  if (end + 1 >= text.size()) return text.size();
+  return end + 1 + (text[end] == '\r' && text[end + 1] == '\n');
+}
+
+/// Only white space, and the Ctrl-Z with which DOS programs end a file.
+inline bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n\x1A") == std::string_view::npos; }
+
+/// A short record still costs a slot in every column, so a block of a wide shape holds only this many.
+inline size_t most_block_records(size_t values_in_a_record) { return (size_t{1} << 19) / (values_in_a_record + 1) + 1; }
+
+/// Gives the lines of places in a block that are asked for in order.
+class LineCounter {
+ public:
+  explicit LineCounter(const TextBlock& block) : counted_(block.text().data()), line_(block.first_line) {}
+  int64_t line_at(const char* place);
+
+ private:
+  const char* counted_;
+  int64_t line_;
+};
+
+/// Throws the first problem, for an endpoint that is opened without having been checked.
+void refuse_problems(const std::vector<OptionProblem>& problems, const Spec& spec);
+
+}  // namespace tenon::formats
