@@ -90,9 +90,12 @@ void ShapeBuilder::drop_row() {
 }
 
 void ShapeBuilder::reject_row(Code code, std::string message, const Cells* field) {
-  const Slot row = rows_.size() - 1;
-  if (!faults_.empty() && faults_.back().row == row) return;
-  faults_.push_back({row, code, std::move(message), field ? field->path() : ""});
+  reject_row({0, code, std::move(message), field ? field->path() : ""});
+}
+
+void ShapeBuilder::reject_row(Fault fault) {
+  fault.row = rows_.size() - 1;
+  if (faults_.empty() || faults_.back().row != fault.row) faults_.push_back(std::move(fault));
 }
 
 ShapeBuilder::Above& ShapeBuilder::above_of(const Cells& field) {

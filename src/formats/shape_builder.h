@@ -44,6 +44,7 @@ class ShapeBuilder {
   void drop_row();
   /// Makes the latest row a bad record. It may be left half filled. Only a row's first fault counts.
   void reject_row(Code code, std::string message, const Cells* field = nullptr);
+  void reject_row(Fault fault);
 
   /// A field of the row with `levels_above()` does not use the row's slot. This gives it a new slot, whose value holds
   /// for all rows added from now on. Each block starts with null.

@@ -4,6 +4,14 @@
 #include "values/digits.h"
 
 namespace tenon::formats {
+namespace {
+
+bool can_name_field(std::string_view key) {
+  const auto is_unspellable = [](char byte) { return byte == '`' || static_cast<uint8_t>(byte) < ' '; };
+  return !key.empty() && !key.starts_with("../") && std::ranges::none_of(key, is_unspellable);
+}
+
+}  // namespace
 
 ShapeGuess& ShapeGuess::see_list() {
   if (!items_) items_ = std::make_unique<ShapeGuess>(style_);
@@ -42,9 +50,13 @@ void ShapeGuess::merge_members_into_one() {
 }
 
 void ShapeGuess::merge(const ShapeGuess& other) {
+  if (other.items_) see_list().merge(*other.items_);
+  merge_all_but_items(other);
+}
+
+void ShapeGuess::merge_all_but_items(const ShapeGuess& other) {
   value_.merge(other.value_);
   records_ += other.records_;
-  if (other.items_) see_list().merge(*other.items_);
   for (const Member& theirs : other.members_) {
     Member& ours = member(theirs.name);
     ours.count += theirs.count;
@@ -75,7 +87,7 @@ Type ShapeGuess::json_type() const {
   if (records_ == 0) return value_.type(Kind::Json);
   if (any_member_) return Type::keyed(any_member_->type());
   if (members_.empty() || std::ranges::any_of(members_, &Member::repeats)) return Kind::Json;
-  if (keys_are_data()) {
+  if (keys_are_data() || !std::ranges::all_of(members_, can_name_field, &Member::name)) {
     ShapeGuess any(style_);
     for (const Member& each : members_) any.merge(*each.guess);
     return Type::keyed(any.type());

@@ -76,6 +76,7 @@ class ShapeGuess {
   /// Notes a field of the latest record. The result is valid until the next call on this guess.
   ShapeGuess& see_field(std::string_view name);
   void merge(const ShapeGuess& other);
+  void merge_all_but_items(const ShapeGuess& other);
 
   /// In the order of first appearance.
   const std::vector<Member>& members() const { return members_; }

@@ -13,17 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace tenon::simd::HWY_NAMESPACE {
 
-/// Bit `i` becomes the parity of bits 0 to `i`.
-HWY_INLINE uint64_t running_parity(uint64_t bits) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
-#else
-  const hn::Full128<uint64_t> pair;
-  return hn::GetLane(hn::CLMulLower(hn::Set(pair, bits), hn::Set(pair, ~uint64_t{0})));
-#endif
-}
-
 DelimitedSummary ScanDelimited(std::string_view text, Delimiters delimiters, DelimitedMasks masks) {
   const Words words(text, 'a');
   const char quote = delimiters.quote.value_or(0);

@@ -44,6 +44,17 @@ HWY_INLINE uint64_t non_ascii_word(const uint8_t* word) {
   return bits;
 }
 
+/// Bit `i` becomes the parity of bits 0 to `i`.
+HWY_INLINE uint64_t running_parity(uint64_t bits) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || !HWY_ARCH_X86
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+#else
+  const hn::Full128<uint64_t> pair;
+  return hn::GetLane(hn::CLMulLower(hn::Set(pair, bits), hn::Set(pair, ~uint64_t{0})));
+#endif
+}
+
 /// Text as words of 64 bytes. The last word is a copy, filled up with `filler`.
 class Words {
  public:

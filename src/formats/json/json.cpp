@@ -1,0 +1,88 @@
+#include "formats/json/json.h"
+
+#include <fmt/format.h>
+
+#include "formats/json/block_decoder.h"
+#include "formats/json/infer.h"
+#include "formats/json/writer.h"
+
+namespace tenon::formats {
+namespace {
+
+constexpr int64_t widest_indent = 16;
+
+void check_values_above(const Spec& spec, std::vector<OptionProblem>& problems) {
+  if (!spec.row.is(Kind::Record)) return;
+  const std::vector<std::string> path = json::each_path(spec.options);
+  for (const Field& field : spec.row.fields()) {
+    std::string_view name = field.name;
+    size_t levels = 0;
+    for (; name.starts_with("../"); name.remove_prefix(3)) ++levels;
+    if (levels > path.size()) {
+      problems.push_back({.message = fmt::format("`{}` reaches above the document", field.name),
+                          .hint = "each `../` goes up by one key of `each:`",
+                          .field = field.name});
+    } else if (levels > 0 && name == path[path.size() - levels]) {
+      problems.push_back({.message = fmt::format("`{}` holds the rows themselves", field.name), .field = field.name});
+    }
+  }
+}
+
+std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
+  std::vector<OptionProblem> problems;
+  if (const int64_t indent = spec.options.number("indent").value_or(0); indent < 0 || indent > widest_indent) {
+    problems.push_back({.message = fmt::format("`indent:` must be from 0 to {}", widest_indent), .option = "indent"});
+  }
+  if (direction == Direction::Read) check_values_above(spec, problems);
+  return problems;
+}
+
+std::vector<OptionProblem> validate_lines(const Spec& spec, Direction direction) {
+  std::vector<OptionProblem> problems = validate(spec, direction);
+  if (spec.options.number("indent").value_or(0) > 0) {
+    problems.push_back({"`jsonl` keeps each row on one line", "use `json` for indented output", "indent"});
+  }
+  if (direction == Direction::Write && !json::each_path(spec.options).empty()) {
+    problems.push_back({"`jsonl` writes each row as a whole line", "build the nesting in `map`", "each"});
+  }
+  return problems;
+}
+
+std::vector<OptionSpec> json_options() {
+  return {
+      {"each", OptionKind::Text,
+       R"(The keys that lead to the array of rows, such as "data/items". With "", the whole document is the row.)"},
+      {.name = "indent",
+       .kind = OptionKind::Int,
+       .description = "Writes each value on its own line, with this many spaces for each level.",
+       .for_sources = false},
+  };
+}
+
+}  // namespace
+
+const Format& json_format() {
+  static const Format format{.name = "json",
+                             .description = "One JSON document, with a row for each item of an array.",
+                             .extensions = {".json", ".geojson"},
+                             .options = json_options(),
+                             .validate = validate,
+                             .open_reader = json::open_document_reader,
+                             .open_writer = json::open_document_writer,
+                             .infer = json::infer_document};
+  return format;
+}
+
+const Format& jsonl_format() {
+  static const Format format{.name = "jsonl",
+                             .description = "JSON Lines, with a row on each line.",
+                             .extensions = {".jsonl", ".ndjson"},
+                             .options = json_options(),
+                             .validate = validate_lines,
+                             .open_reader = json::open_line_reader,
+                             .open_writer = json::open_line_writer,
+                             .infer = json::infer_lines};
+  return format;
+}
+
+}  // namespace tenon::formats

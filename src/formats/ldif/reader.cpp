@@ -1,0 +1,164 @@
+#include "formats/ldif/reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/codes.h"
+#include "formats/ldif/record.h"
+#include "formats/record_origins.h"
+#include "formats/shape_builder.h"
+#include "simd/scan.h"
+#include "values/base64.h"
+#include "values/digits.h"
+#include "values/utf8.h"
+
+namespace tenon::formats::ldif {
+namespace {
+
+/// A directory's `20240109050908.5Z` as ISO 8601. Other text stays as it is.
+std::string_view from_generalized_time(std::string_view text, Arena& arena) {
+  constexpr size_t digits = 14;
+  if (text.size() <= digits || !std::ranges::all_of(text.substr(0, digits), is_digit)) return text;
+  return arena.copy(fmt::format("{}-{}-{}T{}:{}:{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
+                                text.substr(8, 2), text.substr(10, 2), text.substr(12)));
+}
+
+class LdifBlock final : public BlockReader {
+ public:
+  LdifBlock(const ReadSpec& spec, BlockCutter& cutter) : cutter_(cutter), builder_(spec) {
+    for (Cells& field : builder_.root().fields()) {
+      if (field.name() == modifications_field && field.type().is(Kind::List) && field.type().item().is(Kind::Record))
+        modifications_ = &field;
+      else
+        attributes_[lower_case(field.name())] = &field;
+    }
+  }
+
+  bool fetch() override { return cutter_.fetch(block_, cut_at_empty_line); }
+
+  Decoded decode(Arena& arena) override {
+    arena_ = &arena;
+    builder_.clear();
+    records_.clear();
+    std::exception_ptr failure;
+    try {
+      RecordParser parser(cutter_.file(), block_, arena);
+      while (const Record* record = parser.next()) add_row(*record);
+    } catch (const Failure&) {
+      failure = std::current_exception();
+    }
+    Decoded decoded = builder_.finish(arena);
+    decoded.failure = failure;
+    return decoded;
+  }
+
+  Origins origins(Arena& arena) override {
+    for (std::string_view& record : records_) record = record.substr(0, simd::valid_utf8_prefix(record));
+    return locate_records(cutter_.file(), block_, records_, arena);
+  }
+
+ private:
+  void add_row(const Record& record) {
+    const Slot row = builder_.add_row();
+    records_.push_back(record.text);
+    if (!record.problem.empty()) return builder_.reject_row(codes::malformed_record, record.problem);
+    if (record.change > Change::Add && !attribute("changetype")) {
+      return builder_.reject_row(codes::malformed_record, "this is a change, not an entry: declare `changetype: text`");
+    }
+    builder_.root().open_record(row);
+    for (const Line& line : record.lines) {
+      if (Cells* cells = attribute(line.name)) add_value(*cells, row, line);
+    }
+    if (modifications_ && record.change == Change::Modify) modifications_->open_list(row);
+    for (const Modification& part : record.modifications) {
+      const std::span values(record.values.data() + part.first_value, record.values.data() + part.end_value);
+      if (modifications_)
+        add_modification(modifications_->add_item(row), part.head, values);
+      else
+        replace_attribute(row, part.head, values);
+    }
+  }
+
+  Cells* attribute(std::string_view name) {
+    name_.resize(name.size());
+    std::ranges::transform(name, name_.begin(), ascii_lower);
+    const auto found = attributes_.find(name_);
+    return found == attributes_.end() ? nullptr : found->second;
+  }
+
+  void add_value(Cells& cells, Slot slot, const Line& line) {
+    const Type& type = cells.type();
+    if (type.is(Kind::List)) return add_value(cells.item(), cells.add_item(slot), line);
+    if (cells.is_given(slot)) {
+      builder_.reject_row(codes::repeated_value,
+                          fmt::format("it has several values: declare it as [{}]", type.to_string()), &cells);
+    } else if (line.is_url) {
+      builder_.reject_row(codes::invalid_value, "its value is given by a URL, which is never opened", &cells);
+    } else if (type.is(Kind::Bytes)) {
+      cells.set_text(slot, arena_->keep(print_base64(arena_->reserve(base64_size(line.value.size())), line.value)));
+    } else if (!line.is_text) {
+      builder_.reject_row(codes::invalid_value, "its value is not UTF-8: declare it as bytes", &cells);
+    } else {
+      const bool is_instant = type.is(Kind::Timestamp) && !type.options().has("format");
+      cells.set_text(slot, is_instant ? from_generalized_time(line.value, *arena_) : line.value);
+    }
+  }
+
+  void add_modification(Slot slot, const Line& head, std::span<const Line> values) {
+    modifications_->item().open_record(slot);
+    for (Cells& field : modifications_->item().fields()) {
+      if (field.name() == operation_field) field.set_text(slot, head.name);
+      if (field.name() == attribute_field) field.set_text(slot, head.value);
+      if (field.name() != values_field) continue;
+      field.open_list(slot);
+      for (const Line& line : values) add_value(field, slot, line);
+    }
+  }
+
+  /// A field can hold only an attribute's whole new value.
+  void replace_attribute(Slot row, const Line& head, std::span<const Line> values) {
+    Cells* cells = attribute(head.value);
+    if (!cells) return;
+    const bool is_list = cells->type().is(Kind::List);
+    if (head.name != "replace" || cells->is_given(row) || (values.empty() && !is_list)) {
+      return builder_.reject_row(codes::malformed_record,
+                                 fmt::format("`{}: {}` does not give the whole new value: declare `modifications: [{{ "
+                                             "operation: text, attribute: text, values: [text] }}]`",
+                                             head.name, head.value),
+                                 cells);
+    }
+    if (is_list) cells->open_list(row);
+    for (const Line& line : values) add_value(*cells, row, line);
+  }
+
+  BlockCutter& cutter_;
+  TextBlock block_;
+  ShapeBuilder builder_;
+  std::unordered_map<std::string, Cells*> attributes_;
+  Cells* modifications_ = nullptr;
+  Arena* arena_ = nullptr;
+  std::string name_;
+  std::vector<std::string_view> records_;
+};
+
+class LdifReader final : public Reader {
+ public:
+  LdifReader(const ReadSpec& spec, std::unique_ptr<io::Input> input)
+      : spec_(spec), cutter_(spec, decoded_input(spec, std::move(input))) {}
+
+  std::unique_ptr<BlockReader> make_block_reader() override { return std::make_unique<LdifBlock>(spec_, cutter_); }
+
+ private:
+  ReadSpec spec_;
+  BlockCutter cutter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_reader(const ReadSpec& spec, std::unique_ptr<io::Input> input) {
+  return std::make_unique<LdifReader>(spec, std::move(input));
+}
+
+}  // namespace tenon::formats::ldif
