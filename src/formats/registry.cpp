@@ -1,5 +1,7 @@
 #include "formats/csv/csv.h"
 #include "formats/format.h"
+#include "formats/json/json.h"
+#include "formats/ldif/ldif.h"
 #include "formats/lines/lines.h"
 
 namespace tenon::formats {
@@ -7,9 +9,7 @@ namespace tenon::formats {
 std::span<const Format* const> all_formats() {
   static const std::vector<const Format*> formats = {
       // One line for each format, from the header in its folder.
-      &csv_format(),
-      &fixed_format(),
-      &lines_format(),
+      &csv_format(), &fixed_format(), &lines_format(), &json_format(), &jsonl_format(), &ldif_format(),
   };
   return formats;
 }
