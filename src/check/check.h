@@ -24,4 +24,17 @@ struct Checked {
 /// Checks the scope's script or library, and lowers it to a plan. Nothing is thrown.
 Checked check_script(const project::Scope& scope, const Environment& environment);
 
+/// A `test` block or an `example` line, ready to run.
+struct TestProgram {
+  Diagnostics diagnostics;
+  /// It reads no source. Absent if there is an error, or if the example can only run in a database.
+  std::optional<plan::Program> program;
+  /// A flow for each `expect`, or for the example. Its one row has `holds: bool`, and then, for an `==`, `actual` and
+  /// `expected`, which are of one type.
+  std::vector<size_t> claims;
+};
+
+/// Lowers a Test or Example node of a script that checks.
+TestProgram lower_test(const project::Scope& scope, const Environment& environment, const syntax::Node& test);
+
 }  // namespace tenon::check

@@ -1,0 +1,69 @@
+#include "check/endpoints.h"
+
+#include <fmt/ranges.h>
+
+#include "base/suggest.h"
+#include "check/coercions.h"
+#include "check/declarations.h"
+#include "check/declared_types.h"
+#include "check/file_endpoints.h"
+
+namespace tenon::check {
+namespace {
+
+using EndpointChecker = plan::Endpoint (*)(Frame&, const EndpointUse&);
+
+plan::Endpoint check_server_endpoint(Frame& frame, const EndpointUse& use) {
+  frame.unavailable(use.call, use.call.name);
+  return {};
+}
+
+const std::map<std::string_view, EndpointChecker>& endpoint_checkers() {
+  static const auto checkers = [] {
+    std::map<std::string_view, EndpointChecker> all = {
+        {"entries", check_server_endpoint},
+        {"query", check_server_endpoint},
+        {"table", check_server_endpoint},
+        {"topic", check_server_endpoint},
+    };
+    for (const formats::Format* format : formats::all_formats()) all[format->name] = check_file_endpoint;
+    return all;
+  }();
+  return checkers;
+}
+
+}  // namespace
+
+plan::Endpoint check_endpoint(Frame& frame, const EndpointUse& use) {
+  const auto checker = endpoint_checkers().find(use.call.name);
+  if (checker != endpoint_checkers().end()) return checker->second(frame, use);
+  std::vector<std::string> names;
+  for (const auto& [name, known] : endpoint_checkers()) names.emplace_back(name);
+  const std::string hint = did_you_mean(use.call.name, names);
+  frame.name_error(codes::unknown_endpoint, use.call, fmt::format("there is no endpoint `{}`", use.call.name),
+                   hint.empty() ? fmt::format("the endpoints are {}", fmt::join(names, ", ")) : hint);
+  return {.row = use.shape ? check_type(frame, *use.shape) : Type()};
+}
+
+plan::Target check_target(Frame& frame, const Node& value, const Type& rows, Location rows_at,
+                          std::optional<std::string> path) {
+  const Node* declared = value.kind == Syntax::Name ? frame.scope.declared(Syntax::Target, value.name) : nullptr;
+  if (value.kind == Syntax::Name && !declared) {
+    const std::string hint = did_you_mean(value.name, declared_names(frame.scope, Syntax::Target));
+    frame.name_error(codes::unknown_name, value, fmt::format("there is no target `{}`", value.name),
+                     hint.empty() ? "declare it with `target`, or write an endpoint such as `csv(\"out.csv\")`" : hint);
+    return {};
+  }
+  if (declared) frame.note_declaration(value, *declared);
+  const EndpointUse use{declared ? *declared->value() : value,
+                        formats::Direction::Write,
+                        declared ? declared->type() : nullptr,
+                        rows,
+                        rows_at,
+                        std::move(path)};
+  plan::Target target{check_endpoint(frame, use)};
+  if (auto fit = find_coercion(frame, rows, target.endpoint.row, rows_at, "the target")) target.fit = fit->kernel;
+  return target;
+}
+
+}  // namespace tenon::check

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/frame.h"
+
+namespace tenon::check {
+
+/// Checks the products, `$name`s and calls in a function's `sql` bodies. The frame holds its parameters.
+void check_sql_bodies(const Frame& frame, const Node& function);
+
+}  // namespace tenon::check

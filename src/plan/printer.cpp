@@ -1,0 +1,166 @@
+#include "plan/printer.h"
+
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <set>
+
+#include "base/single_line.h"
+#include "plan/walk.h"
+
+namespace tenon::plan {
+namespace {
+
+/// What a line says, and how that is done.
+struct Line {
+  std::string text;
+  std::string how;
+};
+
+std::string written(const Expr& expression) {
+  constexpr size_t longest = 60;
+  const std::string text = single_line(expression.at.text());
+  const size_t cut = text.size() > longest ? text.rfind(' ', longest) : std::string::npos;
+  return cut == std::string::npos ? text : text.substr(0, cut) + " …";
+}
+
+template <class Items, class Spell>
+std::string listed(const Items& items, Spell spell) {
+  std::string text;
+  for (const auto& item : items) text += (text.empty() ? "" : ", ") + std::string(spell(item));
+  return text;
+}
+
+std::string endpoint_text(const Endpoint& endpoint) {
+  return fmt::format("{}(\"{}\")", endpoint.format, endpoint.path);
+}
+
+std::string input_text(const Expr& input) {
+  return input.kind == ExprKind::Query ? "(the query below)" : written(input);
+}
+
+Line describe(const From& from) { return {fmt::format("from {} in {}", from.item.name, input_text(from.input))}; }
+Line describe(const Where& where) { return {"where " + written(where.condition)}; }
+Line describe(const Let& let) { return {fmt::format("let {} = {}", let.name, written(let.value))}; }
+Line describe(const Require& require) { return {"require " + written(require.condition)}; }
+Line describe(const Limit& limit) { return {"limit " + written(limit.count)}; }
+Line describe(const Pause& pause) { return {fmt::format("pause {}ms", pause.microseconds / 1000)}; }
+
+Line describe(const Distinct& distinct) {
+  return {"distinct by " + listed(distinct.keys, written), "keeps the keys that it has seen"};
+}
+
+Line describe(const Running& running) {
+  return {listed(running.entries, [](const Running::Entry& entry) { return single_line(entry.at.text()); }),
+          "takes the rows in order"};
+}
+
+Line describe(const Join& join) {
+  static constexpr std::string_view kinds[] = {"join",      "left join", "right join", "full join",
+                                               "semi join", "anti join", "lookup",     "nest"};
+  Line line{fmt::format("{} {} in {}", kinds[static_cast<size_t>(join.kind)], join.item.name, input_text(join.input))};
+  for (size_t i = 0; i < join.left_keys.size(); ++i) {
+    line.how += fmt::format("{}{} == {}", i == 0 ? "by hash on " : ", ", written(join.left_keys[i]),
+                            written(join.right_keys[i]));
+  }
+  if (join.left_keys.empty()) line.how = "compares all pairs";
+  if (join.condition) line.how += (join.left_keys.empty() ? ": " : ", then checks ") + written(*join.condition);
+  return line;
+}
+
+Line describe(const Group& group) {
+  const auto key = [](const Let& let) { return fmt::format("{} = {}", let.name, written(let.value)); };
+  Line line{group.keys.empty() ? "group all" : "group by " + listed(group.keys, key)};
+  if (!group.aggregates.empty()) {
+    const auto call = [](const Group::Aggregate& aggregate) { return written({.at = aggregate.at}); };
+    line.how = fmt::format("works out {} as rows arrive; ", listed(group.aggregates, call));
+  }
+  const auto name = [](const Group::Collected& collected) { return collected.name; };
+  line.how += group.collected.empty() ? "keeps no lists" : "keeps lists of " + listed(group.collected, name);
+  return line;
+}
+
+Line describe(const Order& order) {
+  const auto key = [](const Order::Key& each) { return written(each.value) + (each.descending ? " desc" : ""); };
+  return {"order by " + listed(order.keys, key),
+          order.top ? fmt::format("keeps only the top {}", *order.top) : "sorts all rows"};
+}
+
+class Printer {
+ public:
+  explicit Printer(const Program& program) : program_(program) {}
+
+  /// What it reads comes first.
+  void flow(size_t index, bool is_written) {
+    if (!seen_.emplace(ExprKind::Flow, index).second) return;
+    const Flow& flow = program_.flows[index];
+    inputs_of(flow.rows);
+    heading("flow " + flow.name);
+    query(flow.rows, 1, flow.map_label);
+    if (flow.into && is_written) print(1, {"into " + endpoint_text(flow.into->endpoint)});
+    if (flow.rejects) print(1, {"rejects into " + endpoint_text(flow.rejects->endpoint)});
+  }
+
+  std::vector<size_t> written_flows;
+  std::string text;
+
+ private:
+  void inputs_of(const Expr& expression) {
+    const uint32_t index = expression.index;
+    if (expression.kind == ExprKind::Flow) flow(index, std::ranges::count(written_flows, index) > 0);
+    if (expression.kind == ExprKind::Source && seen_.emplace(ExprKind::Source, index).second) {
+      const Source& source = program_.sources[index];
+      heading(fmt::format("source {} = {}", source.name, endpoint_text(source.endpoint)));
+    }
+    if (expression.kind == ExprKind::Global && seen_.emplace(ExprKind::Global, index).second) {
+      const Global& global = program_.globals[index];
+      inputs_of(global.value);
+      heading(fmt::format("let {} = {}", global.name, input_text(global.value)));
+      print(1, {global.value.type.is(Kind::List) ? "worked out once, and held in memory" : "worked out once"});
+      queries_in(global.value, 1);
+    }
+    for_each_child(expression, [&](const Expr& child) { inputs_of(child); });
+  }
+
+  void query(const Expr& query, int depth, const std::string& map_label = {}) {
+    for (const Step& step : query.steps) {
+      print(depth, std::visit([](const auto& action) { return describe(action); }, step.action), step.label);
+      for_each_child(step, [&](const Expr& child) { queries_in(child, depth + 1); });
+    }
+    const Expr& row = query.operands[0];
+    const auto name = [](const Field& field) { return spell_field_name(field.name); };
+    const bool is_record = row.kind == ExprKind::Record;
+    print(depth, {"map " + (is_record ? "{ " + listed(row.type.fields(), name) + " }" : written(row))}, map_label);
+    queries_in(row, depth + 1);
+  }
+
+  void queries_in(const Expr& expression, int depth) {
+    if (expression.kind == ExprKind::Query) return query(expression, depth);
+    for_each_child(expression, [&](const Expr& child) { queries_in(child, depth); });
+  }
+
+  void heading(const std::string& line) {
+    const bool follows_source = line.starts_with("source ") && last_heading_.starts_with("source ");
+    text += fmt::format("{}{}\n", text.empty() || follows_source ? "" : "\n", line);
+    last_heading_ = line;
+  }
+
+  void print(int depth, const Line& line, const std::string& label = {}) {
+    text += fmt::format("{:{}}{}{}{}\n", "", 2 * depth, label.empty() ? "" : label + ": ", line.text,
+                        line.how.empty() ? "" : "  [" + line.how + "]");
+  }
+
+  const Program& program_;
+  std::set<std::pair<ExprKind, size_t>> seen_;
+  std::string last_heading_;
+};
+
+}  // namespace
+
+std::string print_plan(const Program& program, const std::vector<size_t>& flows) {
+  Printer printer(program);
+  printer.written_flows = flows;
+  for (const size_t flow : flows) printer.flow(flow, true);
+  return std::move(printer.text);
+}
+
+}  // namespace tenon::plan
