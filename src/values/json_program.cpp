@@ -23,6 +23,8 @@ JsonSlot::Action action_for(const JsonShape& shape) {
 
 JsonShape::JsonShape(const Type& type, const std::string& name, std::string path, const JsonStyle& style)
     : type(type), key(quote_json(name)), path(std::move(path)) {
+  const bool asks_to_omit = type.options().texts("nulls") == TextList{"omit"};
+  omits_null = style.omit_nulls || asks_to_omit;
   if (type.is(Kind::List)) {
     children.emplace_back(type.item(), "", this->path, style);
   } else if (type.is(Kind::Record)) {
@@ -31,7 +33,7 @@ JsonShape::JsonShape(const Type& type, const std::string& name, std::string path
     }
   } else {
     printer.emplace(type, style.spelling);
-    if (printer->null_text()) null_text = quote_json(*printer->null_text());
+    if (printer->null_text() && !asks_to_omit) null_text = quote_json(*printer->null_text());
   }
 }
 
@@ -88,9 +90,9 @@ void JsonProgram::add_record(const JsonShape& shape, const Column& column, int d
   bool surely_has_member = false;
   for (size_t i = 0; i < shape.children.size(); ++i) {
     const JsonShape& field = shape.children[i];
-    if (style_.omit_nulls && field.type.is(Kind::Null)) continue;
+    if (field.omits_null && field.type.is(Kind::Null)) continue;
     const Column& values = column.field(i);
-    const bool optional = style_.omit_nulls && values.nulls;
+    const bool optional = field.omits_null && values.nulls;
     const size_t owner = optional ? add({.action = Action::Omit, .nulls = values.nulls}) : 0;
     if (surely_has_member) pending_ += ',';
     if (!surely_has_member && i > 0) add({.action = Action::Comma});
@@ -126,7 +128,7 @@ void JsonProgram::add_list(const JsonShape& shape, const Column& column, const u
 
 void JsonProgram::add_entry(const JsonShape& shape, const Column& entries, int depth) {
   const Column& values = entries.field(1);
-  const size_t owner = add({.action = Action::Omit, .nulls = style_.omit_nulls ? values.nulls : nullptr});
+  const size_t owner = add({.action = Action::Omit, .nulls = shape.children[1].omits_null ? values.nulls : nullptr});
   add({.action = Action::Comma});
   new_line(depth);
   add_value(shape.children[0], entries.field(0), nullptr, depth);

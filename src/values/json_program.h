@@ -17,6 +17,7 @@ struct JsonShape {
   Type type;
   std::string key;  ///< Quoted.
   std::string path;
+  bool omits_null = false;  ///< As a member of an object.
   std::string null_text = "null";
   std::optional<ValuePrinter> printer;
   std::vector<JsonShape> children;

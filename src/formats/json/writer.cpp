@@ -1,10 +1,10 @@
 #include "formats/json/writer.h"
 
-#include <atomic>
-#include <set>
-
 #include "base/codes.h"
+#include "formats/json/row_count.h"
 #include "formats/json/row_finder.h"
+#include "formats/json/schema/target_schema.h"
+#include "formats/json/schema/validator.h"
 #include "formats/text_writer.h"
 #include "values/json_printer.h"
 #include "values/json_text.h"
@@ -14,61 +14,38 @@ namespace {
 
 class Printer final : public RowPrinter {
  public:
-  explicit Printer(JsonPrinter printer) : printer_(std::move(printer)) {}
+  Printer(JsonPrinter printer, size_t separator_size, std::shared_ptr<const TargetSchema> schema)
+      : printer_(std::move(printer)), separator_size_(separator_size), schema_(std::move(schema)) {}
 
-  void print(const Column& rows, Arena& /*arena*/, Buffer& out, size_t* ends, Faults& faults) override {
+  void print(const Column& rows, Arena& arena, Buffer& out, size_t* ends, Faults& faults) override {
+    const size_t earlier = faults.size();
     printer_.print(rows, out, ends, faults);
+    if (!schema_) return;
+    std::vector<bool> is_bad(rows.size);
+    for (const Fault& fault : std::span(faults).subspan(earlier)) is_bad[fault.row] = true;
+    *out.reserve(1) = '\0';
+    for (uint32_t row = 0; row < rows.size; ++row) {
+      const size_t begin = (row > 0 ? ends[row - 1] : 0) + separator_size_;
+      const Arena::Mark mark = arena.mark();
+      if (!is_bad[row]) check(parse_tree(out.view().substr(begin, ends[row] - begin), arena), row, faults);
+      arena.rewind(mark);
+    }
   }
 
  private:
+  void check(const Node& value, uint32_t row, Faults& faults) {
+    for (const Schema* schema : schema_->row_schemas()) {
+      if (Validator::Result violation = validator_.check(*schema, value)) {
+        return faults.push_back(
+            {row, codes::unwritable_value, std::move(violation->message), std::move(violation->field)});
+      }
+    }
+  }
+
   JsonPrinter printer_;
-};
-
-/// Lets exactly one row through.
-class OnlyRowWriter final : public Writer {
- public:
-  OnlyRowWriter(std::unique_ptr<Writer> writer, std::string file)
-      : writer_(std::move(writer)), file_(std::move(file)) {}
-
-  std::unique_ptr<BlockWriter> make_block_writer() override { return std::make_unique<Block>(*this); }
-  void finish() override {
-    if (rows_ == 0) refuse("none");
-    writer_->finish();
-  }
-
- private:
-  class Block final : public BlockWriter {
-   public:
-    explicit Block(OnlyRowWriter& owner) : owner_(owner), block_(owner.writer_->make_block_writer()) {}
-
-    void encode(const Column& rows, Arena& arena, Faults& faults) override {
-      const size_t earlier = faults.size();
-      block_->encode(rows, arena, faults);
-      std::set<uint32_t> bad;
-      for (const Fault& fault : std::span(faults).subspan(earlier)) bad.insert(fault.row);
-      rows_ = rows.size - bad.size();
-    }
-    void write() override {
-      if ((owner_.rows_ += rows_) > 1) owner_.refuse("several");
-      block_->write();
-    }
-    void discard() override { block_->discard(); }
-
-   private:
-    OnlyRowWriter& owner_;
-    std::unique_ptr<BlockWriter> block_;
-    size_t rows_ = 0;
-  };
-
-  [[noreturn]] void refuse(const std::string& count) const {
-    Failure failure(codes::cannot_write, R"(`each: ""` writes exactly one row, but the flow gives )" + count, file_);
-    failure.hint = "leave out `each:` to write an array, or gather the rows with `group all`";
-    throw failure;
-  }
-
-  std::unique_ptr<Writer> writer_;
-  std::string file_;
-  size_t rows_ = 0;
+  size_t separator_size_;
+  std::shared_ptr<const TargetSchema> schema_;
+  Validator validator_;
 };
 
 JsonStyle style_of(const Options& options) {
@@ -80,9 +57,19 @@ JsonStyle style_of(const Options& options) {
   return style;
 }
 
-std::unique_ptr<Writer> open_writer(const Spec& spec, io::Output& output, TextLayout layout, const JsonStyle& style) {
+std::shared_ptr<const TargetSchema> schema_of(const Spec& spec, bool is_lines) {
+  if (!spec.options.has("schema")) return nullptr;
+  auto schema = std::make_shared<TargetSchema>(spec, is_lines);
+  if (!schema->problems().empty()) throw Failure(codes::cannot_write, schema->problems()[0].message, spec.file);
+  return schema;
+}
+
+std::unique_ptr<Writer> open_writer(const Spec& spec, io::Output& output, TextLayout layout, const JsonStyle& style,
+                                    const std::shared_ptr<const TargetSchema>& schema) {
+  const JsonPrinter printer(schema ? schema->row_type() : spec.row, style);
+  const size_t separator_size = layout.separator.size();
   return make_text_writer(spec, output, std::move(layout),
-                          [printer = JsonPrinter(spec.row, style)] { return std::make_unique<Printer>(printer); });
+                          [=] { return std::make_unique<Printer>(printer, separator_size, schema); });
 }
 
 }  // namespace
@@ -90,12 +77,15 @@ std::unique_ptr<Writer> open_writer(const Spec& spec, io::Output& output, TextLa
 std::unique_ptr<Writer> open_line_writer(const Spec& spec, io::Output& output) {
   JsonStyle style = style_of(spec.options);
   style.after_row = "\n";
-  return open_writer(spec, output, {}, style);
+  return open_writer(spec, output, {}, style, schema_of(spec, true));
 }
 
 std::unique_ptr<Writer> open_document_writer(const Spec& spec, io::Output& output) {
-  if (spec.options.text("each") == "")
-    return std::make_unique<OnlyRowWriter>(open_line_writer(spec, output), spec.file);
+  if (spec.options.text("each") == "") {
+    Failure failure(codes::cannot_write, R"(`each: ""` writes exactly one row)", spec.file);
+    failure.hint = "leave out `each:` to write an array, or gather the rows with `group all`";
+    return count_rows(open_line_writer(spec, output), 1, 1, failure);
+  }
   JsonStyle style = style_of(spec.options);
   const auto new_line = [&] {
     return style.indent ? "\n" + std::string(static_cast<size_t>(style.depth) * style.indent, ' ') : "";
@@ -110,7 +100,11 @@ std::unique_ptr<Writer> open_document_writer(const Spec& spec, io::Output& outpu
   layout.tail = new_line() + layout.empty_tail->insert(0, "]");
   ++style.depth;
   style.before_row = layout.separator + new_line();
-  return open_writer(spec, output, std::move(layout), style);
+  const std::shared_ptr<const TargetSchema> schema = schema_of(spec, false);
+  std::unique_ptr<Writer> writer = open_writer(spec, output, std::move(layout), style, schema);
+  if (!schema) return writer;
+  return count_rows(std::move(writer), schema->row_count().least, schema->row_count().most,
+                    {codes::cannot_write, "the schema limits the number of items", spec.file});
 }
 
 }  // namespace tenon::formats::json

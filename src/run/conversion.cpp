@@ -1,0 +1,118 @@
+#include "run/conversion.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "values/digits.h"
+#include "values/utf8.h"
+
+namespace tenon::run {
+namespace {
+
+/// The members of one record expression. A name that is taken gets `_2`, `_3` and so on.
+class Members {
+ public:
+  void add(const std::string& name, const std::string& value) {
+    std::string free = name;
+    for (int count = 2; !names_.insert(free).second; ++count) free = fmt::format("{}_{}", name, count);
+    members_.push_back(spell_field_name(free) + ": " + value);
+  }
+  std::string inline_record() const { return fmt::format("{{ {} }}", fmt::join(members_, ", ")); }
+  std::string row() const { return fmt::format("{{\n    {}\n  }}", fmt::join(members_, "\n    ")); }
+
+ private:
+  std::set<std::string> names_;
+  TextList members_;
+};
+
+std::string field_of(const std::string& record, const Field& field) {
+  return record + "." + spell_field_name(field.name);
+}
+
+void add_columns(const Type& record, const std::string& value, const std::string& prefix, Members& columns) {
+  for (const Field& field : record.fields()) {
+    const std::string path = field_of(value, field);
+    if (field.type.is(Kind::Record))
+      add_columns(field.type, path, prefix + field.name + ".", columns);
+    else
+      columns.add(prefix + field.name, field.type.is(Kind::List) ? "to_json(" + path + ")" : path);
+  }
+}
+
+/// Whether XML 1.0 lets a name start with this character. The colon is kept for namespaces.
+bool starts_xml_name(char32_t code) {
+  if (code < 0xC0) return code == '_' || (code | 0x20) - 'a' < 26;
+  if (code < 0x2000) return code != 0xD7 && code != 0xF7 && code != 0x37E && (code < 0x300 || code >= 0x370);
+  return (code > 0x3000 && code < 0xD800) || (code >= 0xF900 && code < 0xFDD0);
+}
+
+std::string xml_name(const Field& field) {
+  if (field.name == "#text" && !field.type.is_nested()) return field.name;
+  const bool is_attribute = field.name.size() > 1 && field.name[0] == '@' && !field.type.is_nested();
+  std::string name;
+  for (const char *at = field.name.data() + is_attribute, *end = field.name.data() + field.name.size(); at < end;) {
+    const char* start = at;
+    const bool may_follow = is_digit(*at) || *at == '-' || *at == '.';
+    const bool may_start = starts_xml_name(decode_utf8(at));
+    if (may_follow && name.empty()) name = "_";
+    name += may_start || may_follow ? std::string_view(start, at) : "_";
+  }
+  return is_attribute ? "@" + name : name;
+}
+
+/// Gives `value` itself where XML can hold it as it is.
+std::string as_xml(const Type& type, const std::string& value, int depth);
+
+bool add_elements(const Type& record, const std::string& value, int depth, Members& elements) {
+  bool differs = false;
+  for (const Field& field : record.fields()) {
+    const std::string name = xml_name(field);
+    const std::string content = as_xml(field.type, field_of(value, field), depth);
+    differs |= name != field.name || content != field_of(value, field);
+    elements.add(name, content);
+  }
+  return differs;
+}
+
+std::string as_xml(const Type& type, const std::string& value, int depth) {
+  if (Members elements; type.is(Kind::Record) && add_elements(type, value, depth, elements)) {
+    return fmt::format("(if {} is null then null else {})", value, elements.inline_record());
+  }
+  if (!type.is(Kind::List)) return value;
+  const std::string item = fmt::format("item{}", depth);
+  std::string content = as_xml(type.item(), item, depth + 1);
+  if (type.item().is(Kind::List)) content = "{ item: " + content + " }";
+  return content == item && !type.is_keyed() ? value : fmt::format("(from {} in {} map {})", item, value, content);
+}
+
+/// What follows `map`, or nothing if the rows can go as they are.
+std::string reshape(const Type& row, std::string_view format) {
+  const bool is_table = format == "csv" || format == "xlsx";
+  if (!is_table && format != "xml") return "";
+  Members members;
+  if (!row.is(Kind::Record)) {
+    members.add("value", !is_table ? as_xml(row, "row", 1) : row.is(Kind::List) ? "to_json(row)" : "row");
+  } else if (is_table) {
+    if (std::ranges::none_of(row.fields(), &Type::is_nested, &Field::type)) return "";
+    add_columns(row, "row", "", members);
+  } else if (!add_elements(row, "row", 1, members)) {
+    return "";
+  }
+  return members.row();
+}
+
+}  // namespace
+
+std::string write_conversion(const DataFile& source, DataFile target) {
+  const std::string_view format = target.format->name;
+  const std::optional<std::string> each = source.options.text("each");
+  if (source.format == target.format && each && format != "jsonl") target.options.set("each", *each);
+  if (format == "xml" && !target.options.has("each")) target.options.set("each", std::string("rows/row"));
+  const std::string map = reshape(source.row, format);
+  return fmt::format("{}\nflow convert {{\n  from row in data\n{}  into {}\n}}\n", declare_source(source),
+                     map.empty() ? "" : "  map " + map + "\n", spell_endpoint(target));
+}
+
+}  // namespace tenon::run
