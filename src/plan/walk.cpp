@@ -77,6 +77,16 @@ void for_each_child(const Expr& expression, const std::function<void(const Expr&
   for_each_child(const_cast<Expr&>(expression), Visit(std::cref(visit)));
 }
 
+std::string_view kind_of(const Step& step) {
+  static constexpr std::string_view joins[] = {"join",      "left join", "right join", "full join",
+                                               "semi join", "anti join", "lookup",     "nest"};
+  static constexpr std::string_view kinds[] = {"from",  "join",  "where",    "let",     "require", "limit",
+                                               "group", "order", "distinct", "running", "pause"};
+  static_assert(std::size(kinds) == std::variant_size_v<decltype(step.action)>);
+  const auto* join = std::get_if<Join>(&step.action);
+  return join ? joins[static_cast<size_t>(join->kind)] : kinds[step.action.index()];
+}
+
 std::vector<Slot> bound_slots(const Step& step) {
   std::vector<Slot> slots;
   if (const auto* from = std::get_if<From>(&step.action)) {

@@ -15,6 +15,9 @@ void for_each_child(Expr& expression, const std::function<void(Expr&)>& visit);
 void for_each_child(const Step& step, const std::function<void(const Expr&)>& visit);
 void for_each_child(const Expr& expression, const std::function<void(const Expr&)>& visit);
 
+/// "where", "left join" and so on.
+std::string_view kind_of(const Step& step);
+
 /// The slots that a step binds.
 std::vector<Slot> bound_slots(const Step& step);
 

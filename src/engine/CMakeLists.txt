@@ -1,0 +1,1 @@
+tenon_module(engine USES base types values functions plan PACKAGES libxxhash)

@@ -1,0 +1,153 @@
+#include "engine/graph.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "engine/steps/flow_end.h"
+#include "engine/steps/gate.h"
+#include "plan/walk.h"
+
+namespace tenon::engine {
+namespace {
+
+using plan::Expr;
+using plan::ExprKind;
+
+/// What is left when the program itself and the workers' blocks have had theirs.
+size_t bytes_for_steps(const Settings& settings) {
+  const size_t overhead = (size_t{12} << 20) + settings.threads * (size_t{6} << 20);
+  return std::max(settings.memory / 4, settings.memory - std::min(settings.memory, overhead));
+}
+
+std::string trace_of(const plan::Global& global) {
+  return fmt::format("let {} ({})", global.name, global.at.to_string());
+}
+
+}  // namespace
+
+Graph::Graph(const plan::Program& program, const std::vector<size_t>& written, Endpoints& endpoints,
+             const Settings& settings)
+    : program_(program),
+      written_(written),
+      endpoints_(endpoints),
+      settings_(settings),
+      liveness_(program, written),
+      context_{settings.now, std::vector<const Column*>(program.globals.size())},
+      budget_{bytes_for_steps(settings), settings.threads, settings.spill_folder},
+      origin_usage_(tag_usage({tag_field::place, tag_field::line})) {
+  if (std::ranges::any_of(program.flows, [](const plan::Flow& flow) { return flow.rejects.has_value(); })) {
+    origin_usage_.add(tag_usage({tag_field::record}));
+  }
+}
+
+void Graph::build() {
+  for (const size_t index : written_) flow(index);
+}
+
+SourceScan& Graph::source(size_t index) {
+  SourceScan*& scan = sources_[index];
+  const auto open = [this, index] { return endpoints_.open_source(index, liveness_.of_source(index)); };
+  if (!scan) scan = &add<SourceScan>(program_.sources[index], open, endpoints_, places_, settings_.threads);
+  return *scan;
+}
+
+Graph::Flow& Graph::flow(size_t index) {
+  const auto [place, is_new] = flows_.try_emplace(index);
+  Flow& flow = place->second;
+  if (!is_new) return flow;
+  const plan::Flow& plan = program_.flows[index];
+  flow.tally.trace = fmt::format("flow {} ({})", plan.name, plan.at.to_string());
+  add_step_tallies(plan.rows, plan.map_label, flow.tally);
+
+  FlowEnd::Targets targets{.max_rejects = settings_.max_rejects};
+  const auto writer = [&](const plan::Target& target, formats::Writer& to) {
+    return std::make_unique<TargetWriter>(target, to, settings_.now, settings_.threads);
+  };
+  if (std::ranges::count(written_, index)) {
+    flow.tally.steps.emplace_back(flow.tally.trace, "", "into", plan.into->endpoint.at);
+    targets.into = writer(*plan.into, endpoints_.target(index));
+  }
+  if (plan.rejects) targets.rejects = writer(*plan.rejects, endpoints_.rejects(index));
+  connect_query(plan.rows, {flow.tally.trace, plan.slot_count, &flow}, flow.tally,
+                add<FlowEnd>(std::move(targets), flow.tally, places_, flow.readers));
+  return flow;
+}
+
+FanOut& Graph::streamed_global(size_t index) {
+  const auto [place, is_new] = streamed_globals_.try_emplace(index);
+  if (!is_new) return place->second;
+  const plan::Global& global = program_.globals[index];
+  const Owner owner{trace_of(global), global.slot_count};
+  const auto insist = [this, &tally = unreported_step(owner, global.value.at)](Batch& batch) {
+    fail_on_bad_record(batch, tally, places_);
+  };
+  connect(global.value, owner, add<Transform>(insist, place->second));
+  return place->second;
+}
+
+const bool& Graph::global_is_known(size_t index) {
+  const auto [place, is_new] = globals_.try_emplace(index, context_.globals[index]);
+  GlobalValue& value = place->second;
+  const plan::Global& global = program_.globals[index];
+  if (is_new && plan::is_streamed(global.value)) {
+    streamed_global(index).add(add<Collector>(global.value.type.item(), value));
+  } else if (is_new) {
+    add<GlobalEvaluation>(LoneExpression{global.value, global.slot_count, context_, trace_of(global)},
+                          globals_known({&global.value}), value);
+  }
+  return value.is_known;
+}
+
+Conditions Graph::globals_known(const std::vector<const Expr*>& expressions) {
+  std::set<uint32_t> read;
+  for (const Expr* expression : expressions) plan::add_globals_read(*expression, read);
+  Conditions conditions;
+  for (const uint32_t index : read) conditions.push_back(&global_is_known(index));
+  return conditions;
+}
+
+void Graph::connect(const Expr& list, const Owner& owner, Operator& next) {
+  if (list.kind == ExprKind::Global && plan::is_streamed(program_.globals[list.index].value)) {
+    streamed_global(list.index).add(next);
+  } else if (!plan::is_streamed(list)) {
+    add<ListScan>(LoneExpression{list, owner.slot_count, context_, owner.trace}, globals_known({&list}), next);
+  } else if (list.kind == ExprKind::Source) {
+    source(list.index).readers.add(next);
+    if (owner.flow) owner.flow->sources.insert(&source(list.index));
+  } else if (list.kind == ExprKind::Flow) {
+    flow(list.index).readers.add(next);
+  } else if (list.kind == ExprKind::Union) {
+    connect_union(list, owner, next);
+  } else {
+    FlowTally& tally = unreported_.emplace_back(owner.trace);
+    add_step_tallies(list, "", tally);
+    connect_query(list, owner, tally, next);
+  }
+}
+
+void Graph::connect_union(const Expr& list, const Owner& owner, Operator& next) {
+  Conditions earlier;
+  for (const Expr& operand : list.operands) {
+    auto& input = add<UnionInput>(&operand == &list.operands.back(), next);
+    connect(operand, owner, item_gate(earlier, operand, owner, input));
+    earlier = {&input.is_finished()};
+  }
+}
+
+Operator& Graph::gate(Conditions conditions, const plan::LiveSlots& live, uint32_t slot_count, StepTally& tally,
+                      Operator& next) {
+  return add<Gate>(std::move(conditions), BatchCodec(live, slot_count, origin_usage_),
+                   Room(budget_, tally.spilled_bytes), next);
+}
+
+Operator& Graph::item_gate(Conditions conditions, const Expr& list, const Owner& owner, Operator& next) {
+  if (conditions.empty()) return next;
+  const plan::LiveSlots live{{item_slot, {list.type.item(), liveness_.of_items(list)}}};
+  return gate(std::move(conditions), live, 1, unreported_step(owner, list.at), next);
+}
+
+StepTally& Graph::unreported_step(const Owner& owner, Location at) {
+  return unreported_.emplace_back().steps.emplace_back(owner.trace, "", "from", at);
+}
+
+}  // namespace tenon::engine
