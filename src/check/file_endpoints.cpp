@@ -11,6 +11,7 @@
 #include "check/file_options.h"
 #include "check/options.h"
 #include "check/type_parts.h"
+#include "io/encoding.h"
 #include "values/value_reader.h"
 
 namespace tenon::check {
@@ -72,6 +73,11 @@ class FileEndpoint {
     spec_.options = std::move(checked.options);
     for (const char* name : {"xsd", "schema"}) {
       if (const auto path = spec_.options.text(name)) spec_.options.set(name, beside_script(frame_, *path));
+    }
+    if (const auto encoding = spec_.options.text("encoding"); encoding && !io::is_known_encoding(*encoding)) {
+      frame_.error(codes::invalid_option, *find_option(use_.call, "encoding"),
+                   fmt::format("{} is not a known encoding", quote_value(*encoding)), "`iconv --list` names them all");
+      return false;
     }
     return checked.complete;
   }

@@ -4,6 +4,7 @@
 #include <pcre2.h>
 #include <re2/re2.h>
 
+#include "values/regex_runs.h"
 #include "values/regex_translation.h"
 #include "values/utf8.h"
 
@@ -23,6 +24,8 @@ constexpr size_t most_searched_bytes = 512;
 constexpr uint32_t most_anchored_steps = 20'000;
 constexpr uint32_t most_searched_steps = 1000;
 constexpr int most_failures = 8;
+// `RegexRuns` is given up once it has missed this many more texts than it has matched.
+constexpr int64_t most_missed_runs = 1000;
 
 MachineCode compile_to_machine_code(const std::string& pattern, uint32_t options) {
   const std::unique_ptr<pcre2_compile_context, Releaser<pcre2_compile_context_free>> context(
@@ -70,6 +73,7 @@ struct Regex::Engines {
   Engines(const std::string& pattern, const RE2::Options& options) : linear(pattern, options) {}
 
   RE2 linear;
+  std::optional<RegexRuns> runs;
   MachineCode for_utf8;
   MachineCode for_ascii;  ///< Faster, since every character is a byte.
   bool whole = false;
@@ -89,6 +93,8 @@ std::expected<Regex, std::string> Regex::compile(std::string_view pattern, Setti
   engines->names.resize(static_cast<size_t>(engines->linear.NumberOfCapturingGroups()) + 1);
   for (const auto& [group, name] : engines->linear.CapturingGroupNames()) engines->names[group] = name;
 
+  if (settings.just_in_time)
+    engines->runs = RegexRuns::compile(*prepared, settings.whole, settings.dot_matches_newline);
   if (std::optional<std::string> same = settings.just_in_time ? translate_for_pcre(*prepared) : std::nullopt) {
     if (settings.whole) same = "(?:" + *same + ")\\z";
     const uint32_t flags = (settings.whole ? PCRE2_ANCHORED : 0) | (settings.dot_matches_newline ? PCRE2_DOTALL : 0);
@@ -118,6 +124,13 @@ struct Matcher::State {
         failures(engines->for_utf8 ? 0 : most_failures) {
     if (!match || !limits) throw std::bad_alloc();
     pcre2_set_match_limit(limits.get(), engines->anchored ? most_anchored_steps : most_searched_steps);
+  }
+
+  bool run_first_path(std::string_view text, size_t* offsets) {
+    if (!engines->runs || missed_runs > most_missed_runs || text.empty()) return false;
+    const bool found = engines->runs->match(text, offsets);
+    missed_runs += found ? -1 : 1;
+    return found;
   }
 
   /// Nothing where RE2 must decide.
@@ -153,6 +166,7 @@ struct Matcher::State {
   std::unique_ptr<pcre2_match_context, Releaser<pcre2_match_context_free>> limits;
   size_t most_bytes;
   int failures;
+  int64_t missed_runs = 0;
 };
 
 Matcher::Matcher(Regex regex)
@@ -165,11 +179,13 @@ Matcher::~Matcher() = default;
 bool Matcher::find(std::string_view text, size_t from) {
   text_ = text.data();
   if (from > text.size()) return false;
+  if (from == 0 && state_->run_first_path(text, offsets_)) return true;
   const std::optional<bool> found = state_->run_machine_code(text, from);
   return found ? *found : state_->run_linear(text, from, state_->groups.size());
 }
 
 bool Matcher::test(std::string_view text) {
+  if (state_->run_first_path(text, offsets_)) return true;
   const std::optional<bool> found = state_->run_machine_code(text, 0);
   return found ? *found : state_->run_linear(text, 0, 0);
 }

@@ -45,7 +45,7 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
 
 Type row_type(const Spec& spec, Direction direction, const OpenInput& open) {
   if (direction == Direction::Write || !takes_columns_from_header(spec)) return spec.row;
-  if (!validate(spec, direction).empty()) return spec.row;
+  refuse_problems(validate(spec, direction), spec);
   const ReadSpec read{spec};
   BlockCutter cutter(read, decoded_input(spec, open()));
   const csv::TableStart start = csv::find_table_start(spec, cutter);
