@@ -8,7 +8,6 @@ inline constexpr Code several_matches{"DATA0015", "several_matches"};
 
 inline constexpr Code too_many_rejects{"RUN0001", "too_many_rejects"};
 inline constexpr Code cannot_spill{"RUN0002", "cannot_spill"};
-inline constexpr Code out_of_memory{"RUN0003", "out_of_memory"};
-inline constexpr Code interrupted{"RUN0004", "interrupted"};
+inline constexpr Code interrupted{"RUN0003", "interrupted"};
 
 }  // namespace tenon::codes

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/codes.h"
 #include "engine/graph.h"
 
 namespace tenon::engine {
@@ -27,10 +26,6 @@ std::optional<Failure> run_graph(Graph& graph, const Settings& settings) {
     run_producers(graph.producers(), crew);
     return std::nullopt;
   } catch (const Failure& failure) {
-    return failure;
-  } catch (const std::bad_alloc&) {
-    Failure failure(codes::out_of_memory, "the machine has no more memory to give");
-    failure.hint = "a lower --memory makes joins, groups and sorts spill sooner";
     return failure;
   }
 }

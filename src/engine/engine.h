@@ -69,7 +69,7 @@ struct Outcome {
 };
 
 /// Runs the given flows of an optimized program, each of which has an `into`, with all that they read. The other
-/// flows' `into` is not written, though their `rejects into` is. Nothing is thrown: a failure is in the outcome.
+/// flows' `into` is not written, though their `rejects into` is. A `Failure` is not thrown, but put in the outcome.
 Outcome execute(const plan::Program& program, const std::vector<size_t>& flows, Endpoints& endpoints,
                 const Settings& settings);
 
