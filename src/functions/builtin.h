@@ -19,7 +19,8 @@ struct Parameter {
   std::string_view name;
   std::string_view type;  ///< For people: "text", "number", "[T]".
   bool optional = false;
-  bool repeats = false;  ///< It takes all further arguments that have no name.
+  bool repeats = false;       ///< It takes all further arguments that have no name.
+  std::string_view fallback;  ///< What an optional one stands for when it is left out, as a script writes it.
 };
 
 /// An argument as the checker knows it.
@@ -41,6 +42,8 @@ struct Binding {
   std::function<std::unique_ptr<Accumulator>()> make_accumulator;
   /// True if it reads no field of a record, only nulls and the lengths of lists, as `count` does.
   bool reads_outline_only = false;
+  /// True if the same arguments may give another result, as with `now` and `uuid`: it is never a constant.
+  bool varies = false;
 };
 
 struct BindError {
