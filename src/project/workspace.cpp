@@ -142,6 +142,17 @@ Listing Workspace::open_all(const fs::path& file_or_folder) {
   }
 }
 
+Listing Workspace::libraries_at(const fs::path& folder) {
+  const Surroundings& found = surroundings(settled_path(folder));
+  return {found.libraries, found.unreadable};
+}
+
+std::unique_ptr<Workspace> Workspace::fork() const {
+  auto other = std::make_unique<Workspace>();
+  for (const std::string& file : state_->edited) other->set_text(file, state_->scopes.at(file)->file().text());
+  return other;
+}
+
 const Scope& Workspace::set_text(const fs::path& file, std::string text) {
   const fs::path path = settled_path(file);
   state_->next_generation();

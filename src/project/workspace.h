@@ -28,10 +28,15 @@ class Workspace {
   /// The file, or every `.tenon` file below the folder, outside hidden folders.
   Listing open_all(const std::filesystem::path& file_or_folder);
 
+  /// The libraries that a script in the folder could use, in the order looked for.
+  Listing libraries_at(const std::filesystem::path& folder);
+
   /// Has this text stand for the file, which need not exist. The file's earlier Scope and tree are destroyed.
   const Scope& set_text(const std::filesystem::path& file, std::string text);
   /// Undoes `set_text`, and destroys the file's Scope.
   void forget_text(const std::filesystem::path& file);
+  /// Another workspace with the same texts set, in which to try a change.
+  std::unique_ptr<Workspace> fork() const;
   /// Looks at the disk again, and destroys the Scope of each file that has changed there.
   void refresh();
 

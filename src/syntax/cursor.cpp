@@ -24,9 +24,7 @@ const Token& Cursor::peek(size_t ahead) const {
   return tree_.tokens_[std::min(position_ + ahead, tree_.tokens_.size() - 1)];
 }
 
-bool Cursor::at_any(Words spellings, size_t ahead) const {
-  return std::ranges::find(spellings, text(ahead)) != spellings.end();
-}
+bool Cursor::at_any(Words spellings, size_t ahead) const { return is_any(text(ahead), spellings); }
 
 Span Cursor::gap() const {
   const uint32_t end = position_ ? tree_.tokens_[position_ - 1].span.end : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -21,6 +22,10 @@ Lexed lex(std::string_view text);
 size_t word_length(std::string_view text);
 /// The bytes before the first that is not UTF-8.
 size_t valid_length(std::string_view text);
+
+inline bool is_any(std::string_view text, std::initializer_list<std::string_view> spellings) {
+  return std::ranges::find(spellings, text) != spellings.end();
+}
 
 struct Complaint {
   std::string message;

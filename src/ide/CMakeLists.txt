@@ -1,0 +1,1 @@
+tenon_module(ide USES base io values syntax project)
