@@ -31,6 +31,7 @@ build_packages=(
   libexpat1-dev
   libxml2-dev
   libzip-dev
+  libxxhash-dev
 )
 test_packages=(python3 libxml2-utils sqlite3 time unzip zstd)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)

@@ -5,12 +5,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <new>
 
 #include "base/suggest.h"
 #include "base/usage_error.h"
-#include "cli/codes.h"
 #include "cli/command.h"
+#include "cli/current_failure.h"
 #include "cli/help.h"
 #include "cli/script_errors.h"
 #include "cli/terminal.h"
@@ -119,15 +118,11 @@ ExitStatus dispatch(Words words) {
     return enter_tenon({words.begin(), words.end()});
   } catch (const ScriptErrors& errors) {
     return errors.status;
-  } catch (const Failure& failure) {
+  } catch (...) {
+    const Failure failure = current_failure();
     print_failure(failure);
     return failure.status;
-  } catch (const std::bad_alloc&) {
-    print_failure(Failure(codes::out_of_memory, "the machine has no more memory to give"));
-  } catch (const std::exception& error) {
-    print_failure(Failure(codes::unexpected, error.what()));
   }
-  return ExitStatus::Failed;
 }
 
 }  // namespace tenon::cli

@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "cli/command.h"
+#include "cli/current_failure.h"
 #include "cli/perform.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
@@ -52,8 +53,8 @@ ExitStatus run_script(const Arguments& arguments) {
     const bool reported = report.write(program, result);
     const ExitStatus status = conclude(program, result);
     return reported || status != ExitStatus::Done ? status : ExitStatus::Failed;
-  } catch (const Failure& failure) {
-    report.write({}, {{.failure = failure}});
+  } catch (...) {
+    report.write({}, {{.failure = current_failure()}});
     throw;
   }
 }

@@ -64,7 +64,10 @@ plan::Program load_script(const std::string& path, project::Workspace& workspace
   const auto error = std::ranges::find(checked.diagnostics, Severity::Error, &Diagnostic::severity);
   if (error != checked.diagnostics.end()) throw ScriptErrors(*error);
   if (checked.failure) throw Failure(*checked.failure);
-  if (!checked.program) throw Failure(codes::cannot_read, "a source takes its fields from a file that cannot be read");
+  if (!checked.program)
+    throw Failure(
+        codes::cannot_read,
+        "a source takes its fields from a file that is missing or is a pipe; name a sample with --in SOURCE=PATH");
   return std::move(*checked.program);
 }
 

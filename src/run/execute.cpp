@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/codes.h"
+#include "engine/codes.h"
 #include "run/selection.h"
 #include "run/source_endpoints.h"
 
@@ -67,7 +67,7 @@ class Run final : public SourceEndpoints {
     }
     // A producer that the same Ctrl-C ended looks like the end of the input.
     if (session_.settings.interrupted && *session_.settings.interrupted) {
-      throw Failure(codes::cannot_write, "the run was interrupted");
+      throw Failure(codes::interrupted, "the run was interrupted");
     }
     for (size_t index = 0; index < destinations_.size(); ++index) {
       at_fault_ = result_.targets[index].flow;

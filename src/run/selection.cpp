@@ -13,17 +13,6 @@ namespace {
 constexpr std::string_view no_target_hint =
     "end a flow with a line such as `into csv(\"out.csv\")`, or see its rows with `tenon preview`";
 
-size_t find_flow(const plan::Program& program, const std::string& name) {
-  std::vector<std::string> names;
-  for (const plan::Flow& flow : program.flows) {
-    if (flow.name == name) return names.size();
-    names.push_back(flow.name);
-  }
-  std::string hint = did_you_mean(name, names);
-  if (hint.empty() && !names.empty()) hint = fmt::format("its flows are `{}`", fmt::join(names, "`, `"));
-  throw usage_error(fmt::format("the script has no flow `{}`", name), hint);
-}
-
 void add_reach(const plan::Program& program, const plan::Expr& expression, Reach& reach) {
   if (expression.kind == plan::ExprKind::Source) reach.sources.insert(expression.index);
   if (expression.kind == plan::ExprKind::Global && reach.globals.insert(expression.index).second) {
@@ -36,6 +25,17 @@ void add_reach(const plan::Program& program, const plan::Expr& expression, Reach
 }
 
 }  // namespace
+
+size_t find_flow(const plan::Program& program, const std::string& name) {
+  std::vector<std::string> names;
+  for (const plan::Flow& flow : program.flows) {
+    if (flow.name == name) return names.size();
+    names.push_back(flow.name);
+  }
+  std::string hint = did_you_mean(name, names);
+  if (hint.empty() && !names.empty()) hint = fmt::format("its flows are `{}`", fmt::join(names, "`, `"));
+  throw usage_error(fmt::format("the script has no flow `{}`", name), hint);
+}
 
 std::vector<size_t> choose_flows(const plan::Program& program, std::span<const std::string> names) {
   std::set<size_t> chosen;

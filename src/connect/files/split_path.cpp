@@ -5,22 +5,11 @@
 #include <climits>
 
 #include "base/codes.h"
-#include "base/usage_error.h"
 
 namespace tenon::connect {
 namespace {
 
 std::string hole_for(const std::string& name) { return '{' + name + '}'; }
-
-void check_field(const plan::Endpoint& target, const std::string& name) {
-  const auto field = target.row.is(Kind::Record) ? target.row.find_field(name) : std::nullopt;
-  if (!field || target.row.fields()[*field].type.is_nested()) {
-    throw usage_error(fmt::format("`split:` names `{}`, which is not a single value of the row", name));
-  }
-  if (!target.path.contains(hole_for(name))) {
-    throw usage_error(fmt::format("the path {} has no `{}`, which `split:` needs", target.path, hole_for(name)));
-  }
-}
 
 /// Empty if the value may stand in a file's name.
 std::string objection(const Column& texts, size_t row) {
@@ -45,7 +34,6 @@ bool has_overlong_name(std::string_view path) {
 
 SplitPath::SplitPath(const plan::Endpoint& target) {
   const TextList names = target.options.texts("split");
-  for (const std::string& name : names) check_field(target, name);
   for (std::string_view rest = target.path; !rest.empty();) {
     const auto name = std::ranges::find_if(names, [&](const auto& each) { return rest.starts_with(hole_for(each)); });
     if (name == names.end()) {

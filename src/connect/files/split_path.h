@@ -12,7 +12,6 @@ namespace tenon::connect {
 /// A path such as "out/{country}.csv", whose `split:` fields each row fills in.
 class SplitPath {
  public:
-  /// Throws a usage error unless each field of `split:` is a single value of the row that the path names.
   explicit SplitPath(const plan::Endpoint& target);
 
   /// The path of each row. It is empty, and the row has a fault, where a value cannot stand in a file's name.
