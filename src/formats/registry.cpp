@@ -3,13 +3,14 @@
 #include "formats/json/json.h"
 #include "formats/ldif/ldif.h"
 #include "formats/lines/lines.h"
+#include "formats/xml/xml.h"
 
 namespace tenon::formats {
 
 std::span<const Format* const> all_formats() {
   static const std::vector<const Format*> formats = {
       // One line for each format, from the header in its folder.
-      &csv_format(), &fixed_format(), &lines_format(), &json_format(), &jsonl_format(), &ldif_format(),
+      &csv_format(), &fixed_format(), &lines_format(), &json_format(), &jsonl_format(), &ldif_format(), &xml_format(),
   };
   return formats;
 }
