@@ -49,7 +49,7 @@ struct Prolog {
     return filled > size;
   }
 
-  ExpatParser parser{ExpatParser::Namespaces::Ignored};
+  ExpatParser parser{ExpatParser::Namespaces::Checked};
   std::string text;
   size_t declaration_size = 0;
   size_t root = 0;
