@@ -61,7 +61,7 @@ std::string read_script(const fs::path& file, const std::string& shown) {
   while (const size_t size = std::fread(block, 1, sizeof block, stream.get())) {
     text.append(block, size);
     if (text.size() > largest) {
-      throw Failure(codes::limit_exceeded, fmt::format("{} is over 64 MiB, which no script may be", shown));
+      throw Failure(codes::limit_exceeded, fmt::format("{} is over the limit of 64 MiB", shown));
     }
   }
   if (std::ferror(stream.get())) throw cannot_read();
