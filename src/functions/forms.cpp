@@ -41,6 +41,10 @@ void add_forms(Catalog& catalog) {
               {"(from x in [7, null, 8] map last_seen(x)) == [7, 7, 8]"});
   catalog.add("running_sum(x: number) -> number", "The total of `x` up to and with this row.",
               {"(from x in [1, 2, 3] map running_sum(x)) == [1, 3, 6]"});
+  catalog.group("Lists");
+  catalog.add("union(...inputs: [record]) -> [record]",
+              "Sources, flows or lists, end to end. Fields match by name, and one that an input lacks is null.",
+              {"union([{ a: 1 }], [{ b: 2 }]) == [{ a: 1, b: null }, { a: null, b: 2 }]"});
   catalog.group("Environment");
   catalog.add("env(name: text) -> text", "The value of an environment variable, named by a constant.", {});
 }
