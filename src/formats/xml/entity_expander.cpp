@@ -11,7 +11,7 @@ namespace tenon::formats::xml {
 namespace {
 
 constexpr size_t piece_size = size_t{64} << 10;
-/// Default attributes lengthen a document as entities do, but expat does not count them.
+/// For one piece. expat limits only the whole document, and does not count default attributes.
 constexpr size_t most_growth = 100;
 
 class EntityExpander final : public io::Input {
@@ -88,6 +88,10 @@ class EntityExpander final : public io::Input {
       out_.append("\"");
     }
     out_.append(">");
+    check_growth();
+  }
+
+  void check_growth() {
     if (out_.size() > most_growth * (unanswered_ + 2 * piece_size))
       refuse(fmt::format("entities and default attributes make the file over {} times as long", most_growth));
   }
@@ -108,6 +112,7 @@ class EntityExpander final : public io::Input {
       out_.append("\n");
       ++line_;
     }
+    check_growth();
   }
 
   std::unique_ptr<io::Input> input_;

@@ -43,8 +43,14 @@ struct Prolog {
                     1);
     text.resize(size + std::max(size, least));
     size_t filled = size;
-    for (size_t count = 1; count > 0 && filled < text.size() && (filled == size || input.ready(0)); filled += count)
-      count = input.read(text.data() + filled, text.size() - filled);
+    try {
+      for (size_t count = 1; count > 0 && filled < text.size() && (filled == size || input.ready(0)); filled += count)
+        count = input.read(text.data() + filled, text.size() - filled);
+    } catch (Failure& failure) {
+      if (failure.code == codes::wrong_encoding)
+        failure.line = 1 + static_cast<int64_t>(simd::count_line_ends({text.data(), filled}));
+      throw;
+    }
     text.resize(filled);
     return filled > size;
   }
