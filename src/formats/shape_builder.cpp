@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "base/codes.h"
+#include "formats/field_above.h"
 #include "values/gather.h"
 
 namespace tenon::formats {
 namespace {
-
-constexpr std::string_view parent_step = "../";
 
 /// Gives the faults from `first` on, which name items, to the lists that hold those items.
 void move_to_lists(Faults& faults, size_t first, std::span<const Range> lists, uint32_t item_count) {
@@ -61,12 +60,10 @@ void ShapeBuilder::prepare_fields(Cells& record, const Usage& usage, SlotTable& 
   record.children_ = std::make_unique<Cells[]>(record.child_count_ = static_cast<uint32_t>(fields.size()));
   for (size_t i = 0; i < fields.size(); ++i) {
     Cells& field = record.children_[i];
-    std::string_view name = fields[i].name;
+    const FieldAbove above(fields[i].name);
     field.path_ = record.path_ + (record.path_.empty() ? "" : ".") + fields[i].name;
-    for (; &record == &root_ && name.starts_with(parent_step); ++field.levels_above_) {
-      name.remove_prefix(parent_step.size());
-    }
-    field.name_ = name;
+    field.levels_above_ = &record == &root_ ? above.levels : 0;
+    field.name_ = field.levels_above_ ? above.name : std::string_view(fields[i].name);
     prepare(field, fields[i].type, usage.field(i), field.levels_above_ ? aboves_.emplace_back(&field).slots : table);
   }
 }

@@ -8,6 +8,7 @@
 #include "formats/block_cutter.h"
 #include "formats/json/row_finder.h"
 #include "formats/type_guess.h"
+#include "simd/first_line.h"
 #include "simd/scan.h"
 #include "values/json_text.h"
 
@@ -144,9 +145,7 @@ Inferred infer_lines(const Spec& spec, const OpenInput& open) {
   for (TextBlock block; cutter.fetch(block, cut_at_line_end);) {
     check_encoding(spec, block);
     for (size_t begin = 0, end = 0; begin < block.text().size(); begin = end + 1) {
-      const std::string_view rest = block.text().substr(begin);
-      const std::string_view line =
-          rest.substr(0, simd::find_first(rest, [](simd::Chunk chunk) { return (chunk == '\n') | (chunk == '\r'); }));
+      const std::string_view line = simd::first_line(block.text().substr(begin));
       end = begin + line.size();
       if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
       const char line_end = std::exchange(block.bytes.data()[end], '\0');

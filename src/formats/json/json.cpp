@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/field_above.h"
 #include "formats/json/block_decoder.h"
 #include "formats/json/infer.h"
 #include "formats/json/schema/source_type.h"
@@ -17,9 +18,7 @@ void check_values_above(const Spec& spec, std::vector<OptionProblem>& problems) 
   if (!spec.row.is(Kind::Record)) return;
   const std::vector<std::string> path = json::each_path(spec.options);
   for (const Field& field : spec.row.fields()) {
-    std::string_view name = field.name;
-    size_t levels = 0;
-    for (; name.starts_with("../"); name.remove_prefix(3)) ++levels;
+    const auto [name, levels] = FieldAbove(field.name);
     if (levels > path.size()) {
       problems.push_back({.message = fmt::format("`{}` reaches above the document", field.name),
                           .hint = "each `../` goes up by one key of `each:`",

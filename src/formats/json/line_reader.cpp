@@ -1,13 +1,10 @@
 #include "formats/json/block_decoder.h"
+#include "simd/first_line.h"
 
 namespace tenon::formats::json {
 namespace {
 
 bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
-
-const char* end_of_line(const char* at, const char* end) {
-  return at + simd::find_first({at, end}, [](simd::Chunk chunk) { return (chunk == '\n') | (chunk == '\r'); });
-}
 
 /// A document on each line.
 class LineReader final : public Reader {
@@ -33,7 +30,7 @@ class LineReader final : public Reader {
   void look_for_path(std::string_view text) {
     RowFinder::Found found;
     for (const char* at = text.begin(); at < text.end() && !finder_.has_found_path();) {
-      const std::string_view line(at, end_of_line(at, text.end()));
+      const std::string_view line = simd::first_line({at, text.end()});
       const std::string padded = std::string(line).append(padding, '\0');
       finder_.restart();
       finder_.find({padded.data(), line.size()}, true, found);
@@ -84,7 +81,7 @@ class LineBlock final : public BlockDecoder {
     }
     const Failure failure = syntax_failure(scanner(), end);
     if (scanner().too_deep()) throw located(failure, start);
-    const char* stop = end_of_line(start, end);
+    const char* stop = simd::first_line({start, end}).end();
     add_bad_row({start, stop}, failure.message);
     return stop;
   }

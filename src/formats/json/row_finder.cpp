@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/codes.h"
+#include "formats/field_above.h"
 #include "simd/scan.h"
 
 namespace tenon::formats::json {
@@ -21,10 +22,8 @@ std::vector<std::string> each_path(const Options& options) {
 
 RowFinder::RowFinder(const Spec& spec) : each_(spec.options.text("each")), path_(each_path(spec.options)) {
   for (size_t i = 0; spec.row.is(Kind::Record) && i < spec.row.fields().size(); ++i) {
-    std::string_view name = spec.row.fields()[i].name;
-    int level = static_cast<int>(path_.size());
-    for (; name.starts_with("../"); name.remove_prefix(3)) --level;
-    if (level < std::ssize(path_)) aboves_.push_back({i, level, std::string(name)});
+    const FieldAbove field(spec.row.fields()[i].name);
+    if (field.levels) aboves_.push_back({i, static_cast<int>(path_.size() - field.levels), std::string(field.name)});
   }
 }
 

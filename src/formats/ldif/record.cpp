@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "simd/first_line.h"
 #include "simd/scan.h"
-#include "simd/short_text.h"
 #include "values/base64.h"
 #include "values/digits.h"
 #include "values/utf8.h"
@@ -63,8 +63,7 @@ RecordParser::RecordParser(const std::string& file, const TextBlock& block, Aren
     : file_(file), block_(block), arena_(arena), rest_(block.text()), valid_size_(simd::valid_utf8_prefix(rest_)) {}
 
 std::string_view RecordParser::take_line() {
-  const std::string_view line =
-      rest_.substr(0, simd::find_first(rest_, [](simd::Chunk chunk) { return (chunk == '\n') | (chunk == '\r'); }));
+  const std::string_view line = simd::first_line(rest_);
   rest_.remove_prefix(line.size());
   rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : !rest_.empty());
   line_end_ = line.end();
