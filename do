@@ -34,7 +34,7 @@ build_packages=(
   libzip-dev
   libxxhash-dev
 )
-test_packages=(python3 postgresql libxml2-utils sqlite3 time unzip zstd)
+test_packages=(python3 postgresql libxml2-utils sqlite3 time unzip zstd neovim)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }

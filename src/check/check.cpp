@@ -46,14 +46,16 @@ Checked check_script(const project::Scope& scope, const Environment& environment
 
 TestProgram lower_test(const project::Scope& scope, const Environment& environment, const Node& test) {
   std::vector<size_t> claims;
+  bool needs_database = false;
   Checked checked = run_passes(scope, environment, &test, [&](Session& session) {
     claims.clear();
     for (const Node* claim : test.kind == Syntax::Test ? test.all(Syntax::Expect) : std::vector{&test}) {
-      session.incomplete |= !add_claim(session, *claim);
+      needs_database |= !add_claim(session, *claim);
+      session.incomplete |= needs_database;
       claims.push_back(session.program.flows.size() - 1);
     }
   });
-  return {std::move(checked.diagnostics), std::move(checked.program), std::move(claims)};
+  return {std::move(checked.diagnostics), std::move(checked.program), std::move(claims), needs_database};
 }
 
 Notes take_notes(const project::Scope& scope, const Environment& environment, const Node* focus) {

@@ -32,6 +32,7 @@ struct TestProgram {
   /// A flow for each `expect`, or for the example. Its one row has `holds: bool`, and then, for an `==`, `actual` and
   /// `expected`, which are of one type.
   std::vector<size_t> claims;
+  bool needs_database = false;
 };
 
 /// Lowers a Test or Example node of a script that checks.

@@ -24,8 +24,7 @@ inline constexpr Code invalid_body{"CHECK0017", "invalid_body"};
 inline constexpr Code needs_database{"CHECK0018", "needs_database"};
 inline constexpr Code missing_setting{"CHECK0019", "missing_setting"};
 inline constexpr Code invalid_setting{"CHECK0020", "invalid_setting"};
-inline constexpr Code shared_file{"CHECK0021", "shared_file"};
-inline constexpr Code too_large{"CHECK0022", "too_large"};
-inline constexpr Code unavailable{"CHECK0023", "unavailable"};
+inline constexpr Code too_large{"CHECK0021", "too_large"};
+inline constexpr Code unavailable{"CHECK0022", "unavailable"};
 
 }  // namespace tenon::codes

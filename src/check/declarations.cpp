@@ -5,7 +5,6 @@
 #include "check/declared_types.h"
 #include "check/endpoints.h"
 #include "check/expressions.h"
-#include "check/file_endpoints.h"
 #include "check/queries.h"
 #include "check/settings.h"
 #include "check/tests.h"
@@ -145,7 +144,6 @@ void check_declarations(Session& session) {
   check_unique_names(session);
   check_assignments(session);
   for (const Node* node : declarations) check_declaration(session, *node);
-  check_shared_files(session);
 }
 
 bool is_value_declaration(const Node& node) {

@@ -7,8 +7,8 @@
 #include "check/coercions.h"
 #include "check/constants.h"
 #include "check/expressions.h"
+#include "check/file_options.h"
 #include "check/options.h"
-#include "formats/format.h"
 
 namespace tenon::check {
 namespace {
@@ -109,13 +109,7 @@ Type with_written_options(Frame& frame, const Node& node, const Type& type) {
     frame.error(codes::wrong_arguments, *positional[0], fmt::format("`{}` takes only options, by name", node.name),
                 fmt::format("for a fixed width, write `{}(width: 10)`", node.name));
   }
-  std::vector<OptionSpec> specs;
-  for (const OptionSpec& spec : formats::field_options()) {
-    const bool for_records =
-        spec.name == "repeat" || spec.name == "prefix" || spec.name == "pattern" || spec.name == "regex";
-    const bool for_all = spec.name == "start" || spec.name == "width";
-    if (for_all || for_records == type.is(Kind::Record)) specs.push_back(spec);
-  }
+  const std::vector<OptionSpec> specs = options_of_type(type.is(Kind::Record));
   const CheckedOptions written = check_options(frame, node, specs, fmt::format("`{}`", node.name));
   if (!written.complete) {
     frame.session.incomplete = true;

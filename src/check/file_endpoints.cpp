@@ -211,28 +211,4 @@ class FileEndpoint {
 
 plan::Endpoint check_file_endpoint(Frame& frame, const EndpointUse& use) { return FileEndpoint(frame, use).check(); }
 
-void check_shared_files(Session& session) {
-  std::map<std::filesystem::path, std::string> writers;
-  for (const plan::Flow& flow : session.program.flows) {
-    for (const auto* target : {&flow.into, &flow.rejects}) {
-      const std::string path = *target ? (*target)->endpoint.path : "";
-      if (path.empty() || path == "-" || path.starts_with("/dev/")) continue;
-      const auto [first, is_new] = writers.emplace(std::filesystem::path(path).lexically_normal(), flow.name);
-      if (is_new) continue;
-      session.report({codes::shared_file, flow.at,
-                      fmt::format("`{}` writes {}, which `{}` also writes", flow.name, path, first->second),
-                      "write each to a file of its own, or bring the rows together with `union`"});
-    }
-  }
-  const plan::Source* reader = nullptr;
-  for (const plan::Source& source : session.program.sources) {
-    if (source.endpoint.path != "-") continue;
-    if (reader) {
-      session.report({codes::shared_file, source.endpoint.at,
-                      fmt::format("`{}` and `{}` cannot both read standard input", reader->name, source.name)});
-    }
-    reader = &source;
-  }
-}
-
 }  // namespace tenon::check

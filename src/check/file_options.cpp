@@ -15,4 +15,15 @@ std::vector<OptionSpec> options_of(const formats::Format& format, formats::Direc
   return specs;
 }
 
+std::vector<OptionSpec> options_of_type(bool is_record) {
+  std::vector<OptionSpec> specs;
+  for (const OptionSpec& spec : formats::field_options()) {
+    const bool for_records =
+        spec.name == "repeat" || spec.name == "prefix" || spec.name == "pattern" || spec.name == "regex";
+    const bool for_all = spec.name == "start" || spec.name == "width";
+    if (for_all || for_records == is_record) specs.push_back(spec);
+  }
+  return specs;
+}
+
 }  // namespace tenon::check

@@ -1,1 +1,1 @@
-tenon_module(ide USES base io values syntax project)
+tenon_module(ide USES base types io values syntax project formats functions check)
