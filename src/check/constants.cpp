@@ -23,7 +23,7 @@ bool is_worth_folding(const Expr& expression) {
   if (expression.kind == ExprKind::List) return true;
   // `range` can make a list of any size, and the others need not give the same each time.
   return expression.kind == ExprKind::Call && !expression.operands.empty() && expression.name != "range" &&
-         expression.name != "today" && expression.name != "fail";
+         !expression.binding->varies && expression.name != "fail";
 }
 
 bool reads_rows(const Session& session, const Expr& expression, std::set<uint32_t>& seen) {

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "functions/exact.h"
+#include "functions/repeats.h"
 #include "values/gather.h"
 
 namespace tenon::functions {
@@ -151,6 +152,7 @@ Bound coercion(const Type& from, const Type& to) try {
     const Column& result = coercer->run(call, *call.arguments[0], nullptr);
     return nested ? null_failed_rows(call, result, first_fault) : result;
   };
+  if (from.is(Kind::List)) binding.kernel = once_for_each_list(std::move(binding.kernel));
   return binding;
 } catch (const BindError& error) {
   return std::unexpected(error);

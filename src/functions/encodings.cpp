@@ -1,5 +1,6 @@
 #include <openssl/evp.h>
 #include <openssl/rand.h>
+#include <array>
 #include <charconv>
 
 #include "functions/catalog.h"
@@ -37,22 +38,27 @@ Text from_hex(Row& row, Text s) {
   return row.arena.keep(out);
 }
 
-/// All but RFC 3986's unreserved characters.
-simd::Matches needs_percent(simd::Chunk chunk) {
-  return ~(((chunk | 0x20) - 'a' < 26) | (chunk - '0' < 10) | (chunk - '-' < 2) | (chunk == '_') | (chunk == '~'));
-}
+/// What each byte becomes in a URL, and in the last place how long that is. RFC 3986's unreserved characters stay.
+const auto url_spellings = [] {
+  std::array<std::array<char, 4>, 256> spellings{};
+  for (size_t code = 0; code < spellings.size(); ++code) {
+    const auto byte = static_cast<char>(code);
+    const bool stays = (code | 0x20) - 'a' < 26 || Text("0123456789-._~").contains(byte);
+    spellings[code] = {stays ? byte : '%', 0, 0, static_cast<char>(stays ? 1 : 3)};
+    print_upper_hex(&spellings[code][1], byte);
+  }
+  return spellings;
+}();
 
 Text url_encode(Arena& arena, Text s, Bool form) {
+  constexpr std::array<char, 4> plus = {'+', 0, 0, 1};
   char* out = arena.reserve(3 * s.size());
-  while (true) {
-    const size_t plain = simd::find_first(s, needs_percent);
-    out = simd::copy(out, s.substr(0, plain));
-    if (plain == s.size()) return arena.keep(out);
-    const bool plus = form && s[plain] == ' ';
-    *out++ = plus ? '+' : '%';
-    if (!plus) out = print_upper_hex(out, s[plain]);
-    s.remove_prefix(plain + 1);
+  for (const char byte : s) {
+    const auto& spelling = form && byte == ' ' ? plus : url_spellings[static_cast<uint8_t>(byte)];
+    std::memcpy(out, spelling.data(), spelling.size());
+    out += spelling.back();
   }
+  return arena.keep(out);
 }
 
 Text url_decode(Row& row, Text s, Bool form) {

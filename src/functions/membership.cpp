@@ -2,9 +2,12 @@
 
 #include <bit>
 #include <mutex>
+#include <numeric>
 
 #include "functions/coercion.h"
 #include "functions/ordering.h"
+#include "functions/site.h"
+#include "values/digits.h"
 #include "values/gather.h"
 
 namespace tenon::functions {
@@ -13,41 +16,66 @@ namespace {
 /// Up to this many items, a search from the front is quicker than hashing.
 constexpr size_t most_scanned = 12;
 
-/// The items of one list. It refers only to its arena.
-class ItemSet {
+/// A hash table of the items of a list, as bytes that can be copied: a word for the mask, a word for each slot, and the
+/// sort keys. A slot is 0, or a key's place and the top of its hash. The bytes are empty for a null list.
+class ItemIndex {
  public:
-  ItemSet(Arena& arena, const Column& lists) {
+  static Text build(Arena& arena, const Column& lists) {
+    if (lists.is_null(0)) return empty_text;
     const Column& items = slice(arena, *lists.items, lists.ranges()[0].begin, lists.ranges()[0].size);
-    const Text* keys = keys_of(arena, items);
-    mask_ = std::bit_ceil(2 * size_t{items.size}) - 1;
-    slots_ = arena.zeros<Text>(mask_ + 1);
-    for (size_t item = 0; item < items.size; ++item) {
-      has_null_ |= items.is_null(item);
-      slot_for(keys[item]) = keys[item];
+    const std::span keys(keys_of(arena, items), items.size);
+    const size_t slots = std::bit_ceil(2 * keys.size());
+    size_t size = word * (1 + slots);
+    char* bytes =
+        arena.reserve(std::transform_reduce(keys.begin(), keys.end(), size, std::plus(), std::mem_fn(&Text::size)));
+    std::fill_n(bytes, size, 0);
+    store_word(bytes, slots - 1);
+    for (const Text key : keys) {
+      const Probe probe = ItemIndex({bytes, size}).probe(key, hash_of(key));
+      if (probe.found) continue;
+      store_word(bytes + probe.slot, (hash_of(key) & ~place_bits) | size);
+      size += key.copy(bytes + size, key.size());
     }
+    return arena.keep(bytes + size);
   }
 
+  explicit ItemIndex(Text bytes) : bytes_(bytes) {}
+
   const Column& search(Call& call) const {
+    if (bytes_.empty()) return make_nulls(call.arena, call.rows, Kind::Bool);
+    const Text null_key = *keys_of(call.arena, make_nulls(call.arena, 1, Kind::Null));
+    const bool has_null = probe(null_key, hash_of(null_key)).found;
     const Text* keys = keys_of(call.arena, *call.arguments[0]);
-    const Column* key_column = &make_column(call.arena, call.rows, keys, any_null(call));
-    Call keyed{call.rows, {&key_column, 1}, call.arena, call.faults};
-    return map_rows(keyed, [this](Row& row, Text key) -> Bool {
-      if (!slot_for(key).empty()) return true;
-      return has_null_ ? row.null() : Bool{false};
+    uint64_t* hashes = call.arena.allocate<uint64_t>(call.rows);
+    for (size_t row = 0; row < call.rows; ++row) __builtin_prefetch(&bytes_[slot_of(hashes[row] = hash_of(keys[row]))]);
+    return map_rows(call, [&](Row& row) -> Bool {
+      if (probe(keys[row.index], hashes[row.index]).found) return true;
+      return has_null ? row.null() : Bool{false};
     });
   }
 
  private:
-  /// No key is empty, so an empty slot is free.
-  Text& slot_for(Text key) const {
-    for (size_t place = std::hash<Text>()(key);; ++place) {
-      if (Text& slot = slots_[place & mask_]; slot.empty() || is_equal(slot, key)) return slot;
+  static constexpr size_t word = sizeof(uint64_t);
+  static constexpr uint64_t place_bits = (uint64_t{1} << 40) - 1;
+
+  struct Probe {
+    bool found;
+    size_t slot;
+  };
+
+  static uint64_t hash_of(Text key) { return std::hash<Text>()(key); }
+  size_t slot_of(uint64_t hash) const { return word * (1 + (hash & load_word(bytes_.data()))); }
+
+  Probe probe(Text key, uint64_t hash) const {
+    for (uint64_t step = hash;; ++step) {
+      const uint64_t entry = load_word(&bytes_[slot_of(step)]);
+      // No sort key is a prefix of another.
+      const bool found = entry && (entry ^ hash) <= place_bits && bytes_.substr(entry & place_bits).starts_with(key);
+      if (found || entry == 0) return {found, slot_of(step)};
     }
   }
 
-  Text* slots_;
-  size_t mask_;
-  bool has_null_ = false;
+  Text bytes_;
 };
 
 const Column& scan_lists(Call& call) {
@@ -72,11 +100,11 @@ const Column& scan_lists(Call& call) {
   });
 }
 
-/// The set of a list that is the same all through the run, made by the first block that needs it.
-struct KeptSet {
+/// The index of a constant list, made by the first block that needs it.
+struct KeptIndex {
   std::once_flag made;
   Arena arena;
-  std::optional<ItemSet> set;
+  Text bytes;
 };
 
 }  // namespace
@@ -89,14 +117,28 @@ Kernel bind_membership(Site& site) {
   }
   site.widen(0, *common);
   site.widen(1, Type::list(*common));
-  const auto kept = site.constant(1).empty() ? nullptr : std::make_shared<KeptSet>();
+  const auto kept = site.constant(1).empty() ? nullptr : std::make_shared<KeptIndex>();
   return [kept](Call& call) -> const Column& {
     const Column& lists = *call.arguments[1];
     if (!(kept || lists.constant) || lists.ranges()[0].size <= most_scanned) return scan_lists(call);
-    if (!kept) return ItemSet(call.arena, lists).search(call);
-    std::call_once(kept->made, [&] { kept->set.emplace(kept->arena, lists); });
-    return kept->set->search(call);
+    if (!kept) return ItemIndex(ItemIndex::build(call.arena, lists)).search(call);
+    std::call_once(kept->made, [&] { kept->bytes = ItemIndex::build(kept->arena, lists); });
+    return ItemIndex(kept->bytes).search(call);
   };
+}
+
+Binding list_indexing(const Type& list) {
+  const auto kernel = +[](Call& call) -> const Column& {
+    const Text bytes = ItemIndex::build(call.arena, *call.arguments[0]);
+    return map_rows(call, [bytes]() { return bytes; });
+  };
+  return {.arguments = {list}, .result = Kind::Bytes, .kernel = kernel, .can_fail = false};
+}
+
+Binding index_search(const Type& item) {
+  const auto kernel =
+      +[](Call& call) -> const Column& { return ItemIndex(call.arguments[1]->texts()[0]).search(call); };
+  return {.arguments = {item, Kind::Bytes}, .result = Kind::Bool, .kernel = kernel, .can_fail = false};
 }
 
 }  // namespace tenon::functions

@@ -46,6 +46,15 @@ double round_float(double x, int places, Rounding rounding) {
         return std::trunc(x) + 0.0;
     }
   }
+  // Away from where the result changes, the shortest form rounds as the float does.
+  constexpr int exact_places = 15;
+  if (places > 0 && places <= exact_places) {
+    const auto factor = static_cast<double>(static_cast<int64_t>(powers_of_ten[places]));
+    const double scaled = x * factor;
+    const double doubled = 2 * std::abs(scaled);
+    const double rest = doubled < 1e11 ? doubled - static_cast<double>(static_cast<int64_t>(doubled)) : 0;
+    if (rest > 1e-3 && rest < 1 - 1e-3) return round_float(scaled, 0, rounding) / factor;
+  }
   // What has too many digits for a decimal has none at this place.
   Int128 units = 0;
   const int scale = std::max(places, 0);

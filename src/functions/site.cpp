@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "functions/coercion.h"
+#include "functions/repeats.h"
 #include "functions/specialization.h"
 #include "values/gather.h"
 
@@ -99,6 +100,8 @@ Site::Site(const Builtin& builtin, std::span<const Argument> arguments) : builti
 Bound Site::bind(const Builtin& builtin, Binder binder, std::span<const Argument> arguments) try {
   Site site(builtin, arguments);
   site.binding.kernel = site.supply_fallbacks(binder(site));
+  if (site.size() && site.kind(0) == Kind::List)
+    site.binding.kernel = once_for_each_list(std::move(site.binding.kernel));
   for (const Input& input : site.inputs_) {
     if (input.written) site.binding.arguments.push_back(input.type);
   }

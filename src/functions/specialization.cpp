@@ -17,26 +17,32 @@ class Specializer {
   explicit Specializer(Specialization specialization) : specialization_(std::move(specialization)) {}
 
   const Column& run(Call& call) {
-    const Text* keys = setting_keys(call);
-    const std::span rows = all_rows(call.arena, call.rows);
-    std::ranges::sort(rows, [&](uint32_t a, uint32_t b) { return std::pair(keys[a], a) < std::pair(keys[b], b); });
-    std::vector<const Column*> parts;
-    for (auto begin = rows.begin(), end = begin; begin != rows.end(); begin = end) {
-      end = std::find_if(begin, rows.end(), [&](uint32_t row) { return keys[row] != keys[*begin]; });
-      parts.push_back(&run_alike(call, keys[*begin], {begin, end}));
-    }
+    const std::vector<KeyPart> settings = setting_columns(call);
+    const bool uniform = std::ranges::all_of(settings, [](const KeyPart& part) { return part.column->constant; });
+    const Text* keys = sort_keys(call.arena, settings, uniform ? 1 : call.rows);
+    if (uniform) return run_alike(call, keys[0], all_rows(call.arena, call.rows));
+
+    std::unordered_map<Text, std::vector<uint32_t>> alike;
+    for (uint32_t row = 0; row < call.rows; ++row) alike[keys[row]].push_back(row);
+    uint32_t* order = call.arena.allocate<uint32_t>(call.rows);
     uint32_t* places = call.arena.allocate<uint32_t>(call.rows);
-    for (uint32_t place = 0; place < call.rows; ++place) places[rows[place]] = place;
+    uint32_t place = 0;
+    std::vector<const Column*> parts;
+    for (const auto& [key, rows] : alike) {
+      std::ranges::copy(rows, order + place);
+      parts.push_back(&run_alike(call, key, {order + place, rows.size()}));
+      for (const uint32_t row : rows) places[row] = place++;
+    }
     return gather(call.arena, concatenate(call.arena, parts), {places, call.rows});
   }
 
  private:
-  const Text* setting_keys(Call& call) const {
+  std::vector<KeyPart> setting_columns(const Call& call) const {
     std::vector<KeyPart> parts;
     for (size_t i = 0; i < call.arguments.size(); ++i) {
       if (specialization_.arguments[i].is_setting) parts.push_back({call.arguments[i]});
     }
-    return sort_keys(call.arena, parts, call.rows);
+    return parts;
   }
 
   /// For rows that have the same settings.
@@ -44,7 +50,7 @@ class Specializer {
     std::vector<const Column*> others;
     for (size_t i = 0; i < call.arguments.size(); ++i) {
       if (!specialization_.arguments[i].is_setting) {
-        others.push_back(&gather(call.arena, *call.arguments[i], rows));
+        others.push_back(rows.size() == call.rows ? call.arguments[i] : &gather(call.arena, *call.arguments[i], rows));
       } else if (call.arguments[i]->is_null(rows[0])) {
         return make_nulls(call.arena, rows.size(), specialization_.result);
       }

@@ -19,7 +19,7 @@ struct Specialization {
 };
 
 Kernel specialize_now(const Specialization& specialization, const Settings& settings);
-/// Sorts the rows of each block by their settings, and keeps the kernels for later blocks. A mistake in a setting is
+/// Groups the rows of each block by their settings, and keeps the kernels for later blocks. A mistake in a setting is
 /// a fault.
 Kernel specialize_in_run(Specialization specialization);
 

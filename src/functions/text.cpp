@@ -127,21 +127,27 @@ class Translation {
 };
 
 const Column& split_rows(Call& call) {
-  std::vector<Text> parts;
-  Column& lists = call.arena.make<Column>(map_rows(call, [&](Text s, Text separator) {
-    const auto begin = static_cast<uint32_t>(parts.size());
+  Text* parts = nullptr;
+  uint32_t count = 0;
+  size_t capacity = 0;
+  const auto add = [&](Text part) {
+    if (count == capacity) {
+      capacity = 2 * (capacity + call.rows);
+      parts = std::copy_n(parts, count, call.arena.allocate<Text>(capacity)) - count;
+    }
+    parts[count++] = part;
+  };
+  const Column& lists = map_rows(call, [&](Text s, Text separator) {
+    const uint32_t begin = count;
     if (s.empty()) return Range{begin, 0};
     for (size_t at = 0; !separator.empty() && (at = find_text(s, separator)) != Text::npos;) {
-      parts.push_back(s.substr(0, at));
+      add(s.substr(0, at));
       s.remove_prefix(at + separator.size());
     }
-    parts.push_back(s);
-    return Range{begin, static_cast<uint32_t>(parts.size() - begin)};
-  }));
-  Text* items = call.arena.allocate<Text>(parts.size());
-  std::ranges::copy(parts, items);
-  lists.items = &make_column(call.arena, parts.size(), items);
-  return lists;
+    add(s);
+    return Range{begin, count - begin};
+  });
+  return make_list(call.arena, call.rows, lists.ranges(), make_column(call.arena, count, parts), lists.nulls);
 }
 
 Kernel byte_count() {

@@ -21,6 +21,18 @@ template <char First, Text (*Change)(Arena&, Text)>
   }
 }
 
+Text capitalize_words(Arena& arena, Text s) {
+  if (!simd::is_ascii(s)) return title_case(arena, s);
+  char* out = arena.reserve(s.size());
+  uint8_t in_word = 0;
+  for (const char byte : s) {
+    const uint8_t letter = static_cast<uint8_t>((byte | 0x20) - 'a') < 26;
+    *out++ = static_cast<char>((byte & ~(letter << 5)) | (letter & in_word) << 5);
+    in_word = letter | (static_cast<uint8_t>(byte - '0') < 10);
+  }
+  return arena.keep(out);
+}
+
 bool equal_but_for_case(Arena& arena, Text a, Text b) {
   return simd::equal(change_case<'A', fold_case>(arena, a), change_case<'A', fold_case>(arena, b));
 }
@@ -47,7 +59,7 @@ void add_unicode_functions(Catalog& catalog) {
   catalog.add("title(s: text) -> text",
               "Each word with a capital first and small letters after it. A word is a run of letters and digits.",
               {R"(title("hi THOMAS") == "Hi Thomas")", R"(title("élise o'neil-roy") == "Élise O'Neil-Roy")"},
-              bind_change<title_case>);
+              bind_change<capitalize_words>);
   catalog.add(R"(normalize(s: text, form: text = "NFC") -> text)",
               R"(In one of Unicode's normal forms: `"NFC"`, `"NFD"`, `"NFKC"` or `"NFKD"`.)",
               {R"(length(normalize("é", "NFD")) == 2)", R"(normalize("ﬁ①", "NFKC") == "fi1")"},

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "functions/membership.h"
 #include "plan/build.h"
 #include "plan/fold_groups.h"
 #include "plan/join_keys.h"
@@ -88,6 +89,23 @@ class Optimizer {
     if (expression.kind == ExprKind::Apply) expression.function = optimized(expression.function);
     for_each_child(expression, [&](Expr& child) { value(child); });
     if (expression.kind == ExprKind::Query) find_nested_keys(expression.steps);
+    if (expression.kind == ExprKind::Call && expression.name == "in") index_list(expression);
+  }
+
+  /// `x in list` hashes a list that comes from a global once, not for each block.
+  void index_list(Expr& search) {
+    Expr& list = search.operands[1];
+    const Expr* root = &list;
+    const auto only_widens = [](const Expr& e) {
+      return e.kind == ExprKind::Call && e.name.empty() && !e.binding->can_fail;
+    };
+    while (root->kind == ExprKind::Field || only_widens(*root)) root = root->operands.data();
+    if (root->kind != ExprKind::Global) return;
+    const auto global = static_cast<uint32_t>(declared_globals_ + hoisted_.size());
+    hoisted_.push_back({fmt::format("index_on_line_{}", list.at.line()), list.at, 0,
+                        make_call(functions::list_indexing(list.type), "index", list)});
+    list = make_reference(ExprKind::Global, global, Kind::Bytes, list.at);
+    search.binding = std::make_shared<const functions::Binding>(functions::index_search(search.operands[0].type));
   }
 
   static void find_nested_keys(std::vector<Step>& steps) {
