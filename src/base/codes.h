@@ -27,6 +27,9 @@ inline constexpr Code wrong_encoding{"FILE0004", "wrong_encoding"};
 inline constexpr Code not_in_file{"FILE0005", "not_in_file"};
 inline constexpr Code limit_exceeded{"FILE0006", "limit_exceeded"};
 
+inline constexpr Code unusable_state{"STATE0001", "unusable_state"};
+inline constexpr Code state_in_use{"STATE0002", "state_in_use"};
+
 inline constexpr Code wrong_usage{"USE0001", "wrong_usage"};
 inline constexpr Code refused{"USE0002", "refused"};
 

@@ -40,6 +40,8 @@ struct Failure : std::exception {
   std::string trace;
   std::string hint;
   ExitStatus status = ExitStatus::Failed;
+  /// A server is down, say. A following run then tries again from its last checkpoint.
+  bool may_pass = false;
 };
 
 }  // namespace tenon

@@ -68,12 +68,12 @@ bool writes_to_terminal(const plan::Program& program) {
 run::Result perform(const plan::Program& program, const std::vector<size_t>& flows, run::Session& session) {
   session.watch(catch_signals());
   Progress progress(session.connectors.context().bytes_read);
-  session.warn = [&](const std::string& message) { progress.print("warning: " + message); };
+  session.connectors.context().warn = [&](const std::string& message) { progress.print("warning: " + message); };
   session.on_start = [&](std::optional<uint64_t> bytes) {
     if (!writes_to_terminal(program)) progress.start(bytes);
   };
   run::Result result = run::execute(program, flows, session);
-  session.warn = nullptr;
+  session.connectors.context().warn = nullptr;
   session.on_start = nullptr;
   return result;
 }

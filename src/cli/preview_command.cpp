@@ -18,7 +18,7 @@ ExitStatus preview_script(const Arguments& arguments) {
   project::Workspace workspace;
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
-  session.warn = [](const std::string& message) { print_message("warning: " + message); };
+  session.connectors.context().warn = [](const std::string& message) { print_message("warning: " + message); };
   const size_t row_count = arguments.number("--rows", 1, most_rows).value_or(default_rows);
   const run::Previews previews =
       run::preview(load_script(arguments.get("FILE"), workspace, session), arguments.all("FLOW"), row_count, session);

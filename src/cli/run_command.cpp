@@ -66,12 +66,14 @@ Command run_command() {
       {"FILE", Arity::One, "The script"},
       {"FLOW", Arity::Any, "The flows to run (default: all that have an `into`)"},
   });
-  parameters.insert(parameters.end(),
-                    {
-                        {"--out", Arity::Any, "Write a flow to this path; - is standard output", "FLOW=PATH"},
-                        {"--report", Arity::Optional, "Write counts and errors as JSON, also if the run fails", "FILE"},
-                        {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
-                    });
+  parameters.insert(
+      parameters.end(),
+      {
+          {"--out", Arity::Any, "Write a flow to this path; - is standard output", "FLOW=PATH"},
+          {"--report", Arity::Optional, "Write counts and errors as JSON, also if the run fails", "FILE"},
+          {"--state", Arity::Optional, "Keep positions here between runs (default: .tenon beside the script)", "DIR"},
+          {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
+      });
   return {
       .name = "run",
       .summary = "Run a script's flows and write their targets",

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <filesystem>
 
 #include "base/usage_error.h"
 #include "cli/script_errors.h"
@@ -55,6 +56,10 @@ void apply_options(const Arguments& arguments, run::Session& session) {
   session.environment.outputs = read_assignments(arguments, "--out");
   if (const auto threads = arguments.number("--threads", 1, most_threads)) session.settings.threads = *threads;
   if (const auto memory = arguments.find("--memory")) session.settings.memory = read_memory(*memory);
+  if (const std::optional<std::filesystem::path> script = arguments.find("FILE")) {
+    const std::filesystem::path folder = arguments.find("--state").value_or(script->parent_path() / ".tenon");
+    session.connectors.context().state_prefix = folder / script->stem();
+  }
   session.settings.max_rejects = arguments.number("--max-rejects", 0);
 }
 

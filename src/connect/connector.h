@@ -2,11 +2,13 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "connect/feed.h"
 #include "formats/reader.h"
 #include "formats/writer.h"
 #include "plan/program.h"
@@ -19,6 +21,10 @@ struct Context {
   /// About how many bytes of a source make a block.
   size_t block_size = size_t{256} << 10;
   std::string temporary_folder = "/tmp";
+  /// The state folder and the script's name, such as ".tenon/orders". Add ".NAME" for an `io::StateFile`.
+  std::string state_prefix;
+  /// If set, one thread at a time may call it.
+  std::function<void(const std::string& message)> warn;
   /// Once it is true, whatever waits for input gives up. It may be null.
   const std::atomic<bool>* interrupted = nullptr;
   /// Of all sources together, in the measure of `Connector::source_size`.
@@ -50,7 +56,21 @@ class Connector {
   virtual std::optional<uint64_t> source_size(const plan::Endpoint& source) = 0;
   virtual std::unique_ptr<formats::Reader> open_source(const plan::Endpoint& source, const Usage& usage) = 0;
   /// Targets are opened, prepared and committed in the order declared, by one thread.
+  /// A following run opens a target again after each commit, many times a second.
   virtual std::unique_ptr<Destination> open_target(const plan::Endpoint& target) = 0;
+
+  /// For a source that is followed. `position` is empty the first time.
+  virtual std::unique_ptr<Feed> open_feed(const plan::Endpoint& /*source*/, const Usage&,
+                                          std::string_view /*position*/) {
+    return nullptr;
+  }
+  /// Where targets commit in a transaction, a following run keeps the number of its checkpoint in that transaction.
+  /// Gives the number last committed under the name, 0 if there is none, and nothing for other kinds of target.
+  virtual std::optional<int64_t> read_mark(const plan::Endpoint& /*target*/, const std::string& /*name*/) { return {}; }
+  /// Called after the target's `prepare`.
+  virtual void write_mark(const plan::Endpoint& /*target*/, const std::string& /*name*/, int64_t /*number*/) {}
+  /// After a failure: drops open transactions and connections, so that the next use connects again.
+  virtual void disconnect() {}
 };
 
 }  // namespace tenon::connect

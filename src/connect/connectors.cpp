@@ -10,6 +10,10 @@ Connectors::Connectors() {
   all_.push_back(std::move(files));
 }
 
+void Connectors::disconnect() {
+  for (const auto& connector : all_) connector->disconnect();
+}
+
 Connector& Connectors::of(const plan::Endpoint& endpoint) {
   for (const auto& connector : all_)
     if (connector->serves(endpoint)) return *connector;

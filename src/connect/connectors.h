@@ -16,6 +16,7 @@ class Connectors {
   Context& context() { return context_; }
   FileConnector& files() { return *files_; }
   Connector& of(const plan::Endpoint& endpoint);
+  void disconnect();
 
  private:
   Context context_;

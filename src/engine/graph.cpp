@@ -1,6 +1,5 @@
 #include "engine/graph.h"
 
-#include <fmt/format.h>
 #include <algorithm>
 
 #include "engine/steps/flow_end.h"
@@ -17,10 +16,6 @@ using plan::ExprKind;
 size_t bytes_for_steps(const Settings& settings) {
   const size_t overhead = (size_t{12} << 20) + settings.threads * (size_t{6} << 20);
   return std::max(settings.memory / 4, settings.memory - std::min(settings.memory, overhead));
-}
-
-std::string trace_of(const plan::Global& global) {
-  return fmt::format("let {} ({})", global.name, global.at.to_string());
 }
 
 }  // namespace
@@ -56,7 +51,7 @@ Graph::Flow& Graph::flow(size_t index) {
   Flow& flow = place->second;
   if (!is_new) return flow;
   const plan::Flow& plan = program_.flows[index];
-  flow.tally.trace = fmt::format("flow {} ({})", plan.name, plan.at.to_string());
+  flow.tally.trace = trace_of(plan);
   add_step_tallies(plan.rows, plan.map_label, flow.tally);
 
   FlowEnd::Targets targets{.max_rejects = settings_.max_rejects};

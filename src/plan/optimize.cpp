@@ -44,9 +44,13 @@ class Optimizer {
   explicit Optimizer(Program& program) : program_(program), declared_globals_(program.globals.size()) {}
 
   void run() {
-    for (Flow& flow : program_.flows) within(flow.slot_count, [&] { stream(flow.rows); });
+    for (Flow& flow : program_.flows) {
+      trace_ = trace_of(flow);
+      within(flow.slot_count, [&] { stream(flow.rows); });
+    }
     for (Global& global : program_.globals) {
-      within(global.slot_count, [&] { is_streamed(global.value) ? stream(global.value) : value(global.value); });
+      trace_ = trace_of(global);
+      within(global.slot_count, [&] { input(global.value); });
     }
     std::ranges::move(hoisted_, std::back_inserter(program_.globals));
   }
@@ -59,7 +63,24 @@ class Optimizer {
   }
 
   /// An input of a flow, which arrives block by block if it can.
-  void input(Expr& list) { is_streamed(list) ? stream(list) : value(list); }
+  void input(Expr& list) {
+    stream_field(list);
+    is_streamed(list) ? stream(list) : value(list);
+  }
+
+  /// `orders.total` becomes `from o in orders map o.total`, which needs no list of the orders.
+  void stream_field(Expr& field) {
+    if (field.kind != ExprKind::Field || !field.type.is(Kind::List)) return;
+    stream_field(field.operands[0]);
+    if (!is_streamed(field.operands[0])) return;
+    const Slot item = (*slot_count_)++;
+    Expr list = std::exchange(field.operands[0],
+                              make_reference(ExprKind::Variable, item, field.operands[0].type.item(), field.at));
+    const Type type = std::exchange(field.type, Type(field.type.item()));
+    const Location at = field.at;
+    field = make_expression(ExprKind::Query, type, at, std::move(field));
+    field.steps.push_back({.at = at, .action = From{{"item", item}, std::move(list)}});
+  }
 
   void stream(Expr& list) {
     if (list.kind == ExprKind::Union) std::ranges::for_each(list.operands, [&](Expr& operand) { input(operand); });
@@ -84,6 +105,7 @@ class Optimizer {
   }
 
   void value(Expr& expression) {
+    if (is_foldable(expression)) stream_field(expression.operands[0]);
     if (is_foldable(expression) && is_streamed(expression.operands[0])) fold_stream(expression, *slot_count_);
     if (is_streamed(expression)) return hoist(expression);
     if (expression.kind == ExprKind::Apply) expression.function = optimized(expression.function);
@@ -131,7 +153,7 @@ class Optimizer {
     if (same == hoisted_.end()) {
       stream(list);
       position = hoisted_.size();
-      hoisted_.push_back({name_of(list), list.at, *slot_count_, list});
+      hoisted_.push_back({name_of(list), list.at, *slot_count_, list, trace_});
     }
     list = make_reference(ExprKind::Global, static_cast<uint32_t>(declared_globals_ + position), list.type, list.at);
   }
@@ -151,6 +173,7 @@ class Optimizer {
 
   Program& program_;
   size_t declared_globals_;
+  std::string trace_;
   uint32_t* slot_count_ = nullptr;
   std::vector<Global> hoisted_;
   std::map<std::shared_ptr<const Function>, std::shared_ptr<const Function>> functions_;

@@ -51,6 +51,8 @@ struct Global {
   Location at;
   uint32_t slot_count = 0;
   Expr value;
+  /// For one that `optimize` made: the trace of the flow or `let` that it came from.
+  std::string made_for;
 };
 
 /// One checked script. Flows and globals are in the order declared, and none depends on itself.
@@ -61,6 +63,10 @@ struct Program {
   /// What the locations point into.
   std::vector<std::shared_ptr<const SourceFile>> files;
 };
+
+/// How a trace starts: `flow orders (main.tenon:3)`.
+std::string trace_of(const Flow& flow);
+std::string trace_of(const Global& global);
 
 /// The row that `rejects into` gets: the fields of `origin_type()`, then the six that describe the error.
 const Type& reject_type();

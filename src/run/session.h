@@ -22,8 +22,6 @@ struct Session {
   connect::Connectors connectors;
   check::Environment environment;
   engine::Settings settings;
-  /// If set, it is called by one thread at a time.
-  std::function<void(const std::string& message)> warn;
   /// If set, it gets the size of the sources, where that is known, in the measure of `Context::bytes_read`.
   std::function<void(std::optional<uint64_t> bytes)> on_start;
 };

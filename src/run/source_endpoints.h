@@ -16,7 +16,7 @@ class SourceEndpoints : public engine::Endpoints {
   }
 
   void warn(const std::string& message) override {
-    if (session_.warn) session_.warn(message);
+    if (const auto& warn = session_.connectors.context().warn) warn(message);
   }
 
  protected:
