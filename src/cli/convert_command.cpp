@@ -11,8 +11,8 @@ namespace tenon::cli {
 namespace {
 
 /// The user wrote no script, so its mistakes are told without it.
-plan::Program compile_conversion(const std::string& script, const run::DataFile& target, const run::Session& session) {
-  project::Workspace workspace;
+plan::Program compile_conversion(const std::string& script, const run::DataFile& target, project::Workspace& workspace,
+                                 const run::Session& session) {
   check::Checked checked = run::compile(workspace.set_text("convert.tenon", script), session.environment);
   if (checked.failure) throw Failure(*checked.failure);
   if (checked.program) return std::move(*checked.program);
@@ -39,7 +39,8 @@ ExitStatus convert(const Arguments& arguments) {
   }
   session.environment.inputs["data"] = source.path;
   session.environment.outputs["convert"] = target.path;
-  const plan::Program program = compile_conversion(script, target, session);
+  project::Workspace workspace;
+  const plan::Program program = compile_conversion(script, target, workspace, session);
   return conclude(program, perform(program, {0}, session));
 }
 
