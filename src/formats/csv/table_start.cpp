@@ -6,6 +6,7 @@
 #include "formats/csv/csv.h"
 #include "formats/csv/top_rows.h"
 #include "formats/header.h"
+#include "values/value_reader.h"
 
 namespace tenon::formats::csv {
 namespace {
@@ -43,13 +44,29 @@ TopRow find_first_header(const Spec& spec, TopRows& top, const BlockCutter& cutt
   throw Failure(codes::not_in_file, "the file is empty: it has no header", spec.file);
 }
 
-/// With no header to go by, the separator that gives the declared number of cells comes first.
+/// How many of the declared fields take their cells.
+size_t count_fitting_cells(const Spec& spec, const TopRow& row) {
+  size_t count = 0;
+  for (size_t index = 0; spec.row.is(Kind::Record) && index < spec.row.fields().size(); ++index)
+    count += ValueReader(spec.row.fields()[index].type, {}, spec.options).accepts(row.cells[index]);
+  return count;
+}
+
+/// With no header to go by, the separator is the one under which the first row fits the shape best.
 TopRow find_first_data(const Spec& spec, TopRows& top, size_t width) {
   if (width == 1 && !takes_columns_from_header(spec)) return top.peek(top.separators()[0]);
-  while (!top.at_end() && top.peek().size > 0 && top.peek().cells == std::vector<std::string>(1)) top.skip_line();
-  for (const char separator : top.separators())
-    if (TopRow row = top.peek(separator); row.is_well_formed && width > 1 && row.cells.size() == width) return row;
-  return top.peek();
+  // In a table that may have one column, an empty line is a row.
+  while (width > 1 && top.peek().cells == std::vector<std::string>(1)) top.skip_line();
+  std::optional<TopRow> best;
+  const auto fit = [&](const TopRow& row) {
+    return std::pair(count_fitting_cells(spec, row), row.cells.size() == width);
+  };
+  for (const char separator : top.separators()) {
+    TopRow row = top.peek(separator);
+    const bool is_possible = row.is_well_formed && row.cells.size() >= std::max<size_t>(width, 2);
+    if (is_possible && (!best || fit(row) > fit(*best))) best = std::move(row);
+  }
+  return best ? *best : top.peek();
 }
 
 }  // namespace
