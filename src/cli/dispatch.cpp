@@ -27,7 +27,7 @@ CLI::Option* declare(CLI::App& parser, const Parameter& parameter) {
   option->required(parameter.arity == Arity::One || parameter.arity == Arity::OneOrMore);
   if (parameter.arity == Arity::Any || parameter.arity == Arity::OneOrMore) {
     option->take_all();
-    if (option->get_positional()) option->expected(1, -1);
+    if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
   }
   return option;
 }

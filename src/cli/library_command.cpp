@@ -30,7 +30,7 @@ ExitStatus import_bundle(const Arguments& arguments) {
   const std::string bundle = project::read_script(path == "-" ? "/dev/stdin" : path, path);
   project::Workspace workspace;
   const ide::Imported imported = ide::import_libraries(workspace, ".", bundle, path, arguments.has("--force"));
-  for (const std::string& prefix : imported.unchanged) print_message(fmt::format("`{}` is here already", prefix));
+  for (const std::string& file : imported.unchanged) print_message(fmt::format("unchanged {}", file));
   carry_out(imported.changes, arguments);
   return ExitStatus::Done;
 }

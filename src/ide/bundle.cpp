@@ -153,7 +153,7 @@ Imported import_libraries(project::Workspace& workspace, const fs::path& folder,
       const fs::path path = free_path(home, prefix, imported.changes);
       imported.changes.push_back({path, workspace.display(path), std::nullopt, {{{}, text}}});
     } else if (const SourceFile& file = known->file(); is_same_text(file.text(), text)) {
-      imported.unchanged.emplace_back(prefix);
+      imported.unchanged.push_back(file.path());
     } else if (std::error_code ignored; project::is_within(fs::canonical(known->path(), ignored), home)) {
       differing += "\n  " + file.path();
       imported.changes.push_back(

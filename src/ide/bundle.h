@@ -23,7 +23,7 @@ Exported export_libraries(project::Workspace& workspace, const std::filesystem::
 
 struct Imported {
   Changes changes;                     ///< All within the folder's `libraries/`.
-  std::vector<std::string> unchanged;  ///< The prefixes that are there already, with the same text.
+  std::vector<std::string> unchanged;  ///< The files that have a library's text already.
 };
 
 /// Writes nothing. Without `force`, refuses if a library differs from one that is there. `shown` names the bundle.

@@ -15,6 +15,10 @@ using project::Scope;
 using syntax::Kind;
 using syntax::Node;
 
+bool is_same(const Definition& one, const Definition& other) {
+  return one && other && one.node->span == other.node->span && one.scope->is_same_file(*other.scope);
+}
+
 Definition CallSite::caller() const {
   const Node* function = node->enclosing(Kind::Function);
   return function ? Definition{scope, function} : Definition{};
@@ -38,12 +42,12 @@ CallGraph::CallGraph(project::Workspace& workspace, const std::filesystem::path&
       }
     }
   }
+  std::unordered_set<const Node*> outside;
   for (size_t index = 0; index < calls_.size(); ++index) {
     const Definition callee = calls_[index].callee;
     if (!callee) continue;
-    std::vector<size_t>& sites = by_callee_[callee.node];
-    sites.push_back(index);
-    if (sites.size() == 1 && !holds(*callee.scope)) add_calls(*callee.scope, *callee.node);
+    by_callee_[callee.full_name()].push_back(index);
+    if (!holds(*callee.scope) && outside.insert(callee.node).second) add_calls(*callee.scope, *callee.node);
   }
 }
 
@@ -59,8 +63,10 @@ bool CallGraph::holds(const Scope& scope) const { return project::is_within(scop
 
 std::vector<const CallSite*> CallGraph::calls_of(const Definition& function) const {
   std::vector<const CallSite*> sites;
-  if (const auto found = by_callee_.find(function.node); found != by_callee_.end()) {
-    for (const size_t index : found->second) sites.push_back(&calls_[index]);
+  if (const auto found = by_callee_.find(function.full_name()); found != by_callee_.end()) {
+    for (const size_t index : found->second) {
+      if (is_same(calls_[index].callee, function)) sites.push_back(&calls_[index]);
+    }
   }
   return sites;
 }
@@ -83,9 +89,7 @@ std::vector<Definition> CallGraph::functions() const {
 std::vector<Definition> CallGraph::find(std::string_view full_name) const {
   std::vector<Definition> found;
   for (const Definition& each : functions()) {
-    const auto is_link = [&](const Definition& other) {
-      return other.scope != each.scope && other.scope->is_same_file(*each.scope);
-    };
+    const auto is_link = [&](const Definition& other) { return is_same(each, other); };
     if (each.full_name() == full_name && std::ranges::none_of(found, is_link)) found.push_back(each);
   }
   return found;

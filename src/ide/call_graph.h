@@ -11,6 +11,9 @@
 
 namespace tenon::ide {
 
+/// Also true for one definition that is reached through two links to its file.
+bool is_same(const project::Definition& one, const project::Definition& other);
+
 /// A Call or SqlCall.
 struct CallSite {
   const project::Scope* scope = nullptr;
@@ -55,7 +58,7 @@ class CallGraph {
   std::filesystem::path folder_;
   project::Listing listing_;
   std::vector<CallSite> calls_;
-  std::unordered_map<const syntax::Node*, std::vector<size_t>> by_callee_;
+  std::unordered_map<std::string, std::vector<size_t>> by_callee_;  ///< By full name.
 };
 
 /// The file's own diagnostics, and the problem of each function or type that it names.

@@ -96,6 +96,7 @@ void settle_edits(std::vector<TextEdit>& edits) {
   });
   std::vector<TextEdit> kept;
   for (TextEdit& edit : edits) {
+    if (!kept.empty() && edit.span == kept.back().span && edit.text == kept.back().text) continue;
     if (kept.empty() || edit.span.begin >= kept.back().span.end) kept.push_back(std::move(edit));
   }
   edits = std::move(kept);

@@ -28,7 +28,7 @@ struct FileChange {
 
 using Changes = std::vector<FileChange>;
 
-/// Puts the edits in order, and drops those within a span that another replaces.
+/// Puts the edits in order, and drops repeats and those within a span that another replaces.
 void settle_edits(std::vector<TextEdit>& edits);
 /// The part of the text in the span, with the settled edits made.
 std::string apply_edits(std::string_view text, Span part, std::span<const TextEdit> edits);

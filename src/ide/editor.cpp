@@ -13,6 +13,12 @@ using project::Scope;
 using syntax::Kind;
 using syntax::Node;
 
+std::string real_path(const Scope& file) {
+  std::error_code ignored;
+  return std::filesystem::is_symlink(file.path(), ignored) ? std::filesystem::weakly_canonical(file.path(), ignored)
+                                                           : file.path();
+}
+
 bool starts_line(const SourceFile& file, uint32_t offset) {
   return file.line_span(file.line_of(offset)).begin + indentation_at(file, offset).size() == offset;
 }
@@ -74,7 +80,7 @@ Span span_with_doc(const syntax::Tree& tree, const Node& node) {
 }
 
 FileChange& Editor::change_of(const Scope& file) {
-  const auto [known, is_new] = changes_.try_emplace(file.path().native());
+  const auto [known, is_new] = changes_.try_emplace(real_path(file));
   if (is_new) known->second = {file.path(), file.file().path(), file.file().text()};
   return known->second;
 }
@@ -171,7 +177,12 @@ Changes Editor::finish() {
   for (auto& [path, change] : changes_) {
     settle_edits(change.edits);
     trial->set_text(change.path, change.after());
-    changes.push_back(std::move(change));
+    changes.push_back(change);
+  }
+  for (const Scope* file : files_) {
+    const auto edited = changes_.find(real_path(*file));
+    if (edited != changes_.end() && edited->second.path != file->path())
+      trial->set_text(file->path(), edited->second.after());
   }
   for (const FileChange& change : changes) {
     const Diagnostics now = name_problems(trial->open(change.path));

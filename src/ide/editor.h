@@ -14,7 +14,9 @@ namespace tenon::ide {
 /// becomes the one that the file uses.
 class Editor {
  public:
-  explicit Editor(project::Workspace& workspace) : workspace_(workspace) {}
+  /// Those of `files` that are links to an edited file change with it.
+  explicit Editor(project::Workspace& workspace, std::span<const project::Scope* const> files = {})
+      : workspace_(workspace), files_(files) {}
 
   void replace(const project::Scope& file, Span span, std::string_view text);
   void insert(const project::Scope& file, uint32_t at, std::string_view text) { replace(file, {at, at}, text); }
@@ -37,7 +39,8 @@ class Editor {
   FileChange& change_of(const project::Scope& file);
 
   project::Workspace& workspace_;
-  std::map<std::string, FileChange> changes_;
+  std::span<const project::Scope* const> files_;
+  std::map<std::string, FileChange> changes_;  ///< By the path with its links followed.
   std::set<std::pair<const project::Scope*, std::string>> required_;
 };
 

@@ -32,7 +32,7 @@ Changes rename_function(const CallGraph& graph, const Definition& function, std:
   if (std::string obstacle = obstacle_to_name(graph.workspace(), *function.scope, new_name); !obstacle.empty()) {
     throw refusal(std::move(obstacle), "choose another name");
   }
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   editor.replace(*function.scope, function.node->name_span, new_name);
   for (const CallSite* site : calls) {
     const std::string_view prefix = site->node->prefix();
@@ -44,12 +44,12 @@ Changes rename_function(const CallGraph& graph, const Definition& function, std:
 
 Changes delete_function(const CallGraph& graph, const Definition& function) {
   std::vector<const CallSite*> calls = require_all_calls(graph, function);
-  std::erase_if(calls, [&](const CallSite* site) { return site->caller() == function; });
+  std::erase_if(calls, [&](const CallSite* site) { return is_same(site->caller(), function); });
   if (!calls.empty()) {
     throw refusal(fmt::format("`{}` is still used:{}", function.full_name(), list_calls(calls)),
                   fmt::format("`tenon impact {}` shows the fields that depend on it", function.full_name()));
   }
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   editor.remove(*function.scope, *function.node);
   return editor.finish();
 }
@@ -62,7 +62,7 @@ Changes regroup_function(const CallGraph& graph, const Definition& function, std
   const Node* result = function.node->child(Kind::Return);
   const std::string spelled = syntax::spell_string(palette);
   const std::string_view outer = indentation_at(file.file(), function.node->span.begin);
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   if (palette.empty()) {
     if (present) editor.remove(file, *present);
   } else if (present) {

@@ -60,10 +60,8 @@ std::vector<Use> uses_of(const Definition& function, const Node& parameter) {
 /// use the name in the hope of it.
 void require_free(const Definition& function, std::string_view name, bool is_added) {
   const project::Scope& file = *function.scope;
-  const bool is_declared =
-      file.declared(Kind::Let, name) || file.declared(Kind::Source, name) || file.declared(Kind::Flow, name);
   syntax::walk(*function.node, [&](const Node& node) {
-    bool clashes = node.name == name && (is_binder(node) || (node.kind == Kind::Name && (is_declared || !is_added)));
+    bool clashes = node.name == name && (is_binder(node) || (node.kind == Kind::Name && !is_added));
     if (node.kind == Kind::Lua) {
       if (!is_lua_name(name))
         throw refusal(fmt::format("`{}` cannot name a variable in Lua", name), "choose another name");
@@ -88,7 +86,7 @@ Changes add_input(const CallGraph& graph, const Definition& function, std::strin
   const std::vector<const CallSite*> calls = require_all_calls(graph, function);
   require_free(function, parameter.name, true);
   const size_t position = function.node->all(Kind::Parameter).size();
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   editor.append_item(*function.scope, *function.node, trial->text(parameter));
   if (parameter.value()) return editor.finish();
   for (const CallSite* site : calls) {
@@ -109,7 +107,7 @@ Changes remove_input(const CallGraph& graph, const Definition& function, std::st
                               Location{&function.scope->file(), uses[0].span}.to_string()),
                   "take it out of the function's bodies first");
   }
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   editor.remove_item(*function.scope, parameter);
   for (const CallSite* site : calls) {
     if (const Node* argument = argument_for(*site->node, input, position)) editor.remove_item(*site->scope, *argument);
@@ -124,7 +122,7 @@ Changes rename_input(const CallGraph& graph, const Definition& function, std::st
   if (new_name == input) return {};
   const std::vector<const CallSite*> calls = require_all_calls(graph, function);
   require_free(function, new_name, false);
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   editor.replace(*function.scope, parameter.name_span, new_name);
   for (const Use& use : uses_of(function, parameter)) {
     editor.replace(*function.scope, use.span,

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "base/usage_error.h"
-#include "ide/binders.h"
 #include "ide/editor.h"
 #include "ide/refactor.h"
 #include "ide/refactor_guards.h"
@@ -82,25 +81,12 @@ struct Transplant {
   std::set<std::string> libraries;
 };
 
-void require_self_contained(const Definition& function, const Node& node) {
-  const Scope& file = *function.scope;
-  const bool reads_script =
-      node.kind == Kind::ParamName || (node.kind == Kind::Name && !binder_of(node) &&
-                                       (file.declared(Kind::Let, node.name) || file.declared(Kind::Source, node.name) ||
-                                        file.declared(Kind::Flow, node.name)));
-  if (!reads_script) return;
-  throw refusal(fmt::format("`{}` reads `{}`, which belongs to {}", function.full_name(), file.tree().text(node),
-                            file.file().path()),
-                "pass it as an input");
-}
-
 Transplant transplant(const Definition& function, const Home& home, std::string_view name) {
   const Scope& from = *function.scope;
   const Scope& to = *home.file;
   Transplant result;
   std::vector<TextEdit> edits{{function.node->name_span, std::string(name)}};
   syntax::walk(*function.node, [&](const Node& node) {
-    if (&from != &to) require_self_contained(function, node);
     if (node.kind != Kind::Call && node.kind != Kind::SqlCall && node.kind != Kind::NamedType) return;
     const Definition used = from.resolve(node).definition;
     if (used == function) return edits.push_back({node.name_span, std::string(name)});
@@ -146,7 +132,7 @@ Changes move_function(const CallGraph& graph, const Definition& function, std::s
   if (to_local ? !function.scope->library() : function.scope->library() && destination == function.scope->prefix())
     return {};
   std::vector<const CallSite*> calls = require_all_calls(graph, function);
-  std::erase_if(calls, [&](const CallSite* site) { return site->caller() == function; });
+  std::erase_if(calls, [&](const CallSite* site) { return is_same(site->caller(), function); });
   std::vector<const Scope*> callers;
   std::vector<const CallSite*> needing_prefix;
   for (const CallSite* site : calls) {
@@ -164,7 +150,7 @@ Changes move_function(const CallGraph& graph, const Definition& function, std::s
   if (std::string obstacle = obstacle_to_name(*home.workspace, *home.file, name); !obstacle.empty()) {
     throw refusal(std::move(obstacle), fmt::format("rename `{}` first", function.full_name()));
   }
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   settle_in(editor, home, transplant(function, home, name));
   editor.remove(*function.scope, *function.node);
   for (const CallSite* site : calls) {
@@ -192,7 +178,7 @@ Copied copy_function(const CallGraph& graph, const Definition& function, std::st
     name = fmt::format("{}_{}", function.node->name, number);
   }
   const Transplant copy = transplant(function, home, name);
-  Editor editor(graph.workspace());
+  Editor editor(graph.workspace(), graph.files());
   if (stays) {
     // A comment at the end of the original's line stays with it.
     const Span end = function.node->span;

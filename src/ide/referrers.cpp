@@ -51,7 +51,9 @@ class Ways {
       // An example is no part of what its function does.
       if (!caller || site.node->enclosing(Kind::Example) || caller.full_name() == changed) continue;
       if (!next_.try_emplace(caller.node, &site).second) continue;
-      std::ranges::copy(graph.calls_of(caller), std::back_inserter(waiting));
+      for (const CallSite* outer : graph.calls_of(caller)) {
+        if (outer->callee == caller) waiting.push_back(outer);
+      }
     }
   }
 

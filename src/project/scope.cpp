@@ -86,7 +86,8 @@ std::span<const Failure> Scope::unreadable() const { return surroundings().unrea
 
 bool Scope::is_same_file(const Scope& other) const {
   std::error_code ignored;
-  return this == &other || std::filesystem::equivalent(path_, other.path_, ignored);
+  return this == &other ||
+         (file().text() == other.file().text() && std::filesystem::equivalent(path_, other.path_, ignored));
 }
 
 const Node* Scope::declared(Kind kind, std::string_view name) const {
