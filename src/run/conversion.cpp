@@ -110,7 +110,10 @@ std::string write_conversion(const DataFile& source, DataFile target) {
   const std::optional<std::string> each = source.options.text("each");
   if (source.format == target.format && each && format != "jsonl") target.options.set("each", *each);
   if (format == "xml" && !target.options.has("each")) target.options.set("each", std::string("rows/row"));
-  const std::string map = reshape(source.row, format);
+  const bool same_format = source.format == target.format;
+  if (same_format && source.options.has("namespaces"))
+    target.options.set("namespaces", source.options.pairs("namespaces"));
+  const std::string map = same_format ? "" : reshape(source.row, format);
   return fmt::format("{}\nflow convert {{\n  from row in data\n{}  into {}\n}}\n", declare_source(source),
                      map.empty() ? "" : "  map " + map + "\n", spell_endpoint(target));
 }

@@ -234,4 +234,12 @@ std::optional<Fault> ElementPrinter::print(uint32_t row) {
   return std::exchange(fault_, {});
 }
 
+PrintedRow ElementPrinter::pieces_of(uint32_t row, std::string_view text) const {
+  if (!plan_.has_values_above) return {row, head_, text, tail_};
+  size_t start = 0;
+  for (size_t level = 0; level < plan_.row_path.size(); ++level) start = text.find(piece_mark, start) + 1;
+  const size_t end = text.find(piece_mark, start);
+  return {row, text.substr(0, start), text.substr(start, end - start), text.substr(end)};
+}
+
 }  // namespace tenon::formats::xml

@@ -15,6 +15,14 @@ namespace tenon::formats::xml {
 /// each ancestor. XML cannot hold it.
 inline constexpr char piece_mark = '\x01';
 
+/// A row's element, and the text that makes a document of it, which may hold marks.
+struct PrintedRow {
+  uint32_t row = 0;
+  std::string_view head;
+  std::string_view element;
+  std::string_view tail;
+};
+
 /// Prints rows as elements, for one worker.
 class ElementPrinter {
  public:
@@ -27,6 +35,8 @@ class ElementPrinter {
   void start_block(const Column& rows, Buffer& out);
   /// Appends the row's element; with values above it, a mark before each of its pieces. A fault leaves nothing.
   std::optional<Fault> print(uint32_t row);
+  /// Of the text that `print` appended.
+  PrintedRow pieces_of(uint32_t row, std::string_view text) const;
 
  private:
   /// Constant text with padding.

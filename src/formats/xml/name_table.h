@@ -24,7 +24,7 @@ class NameTable {
   }
 
   /// The name must have padding.
-  Value* find(const Name& name) const {
+  [[gnu::always_inline]] Value* find(const Name& name) const {
     Value* in_any_namespace = nullptr;
     const size_t mask = buckets_.size() - 1;
     for (size_t at = hash(name.local) & mask; buckets_[at]; at = (at + 1) & mask) {

@@ -21,7 +21,7 @@ std::string_view without_zone(std::string_view date) {
   return zone == "Z" || is_offset ? text.substr(0, day_size) : date;
 }
 
-inline void set_text(Cells& cells, Slot slot, std::string_view text) {
+[[gnu::always_inline]] inline void set_text(Cells& cells, Slot slot, std::string_view text) {
   if (cells.type().is(Kind::Date) && text.size() > 10 && !cells.type().options().has("format")) [[unlikely]]
     text = without_zone(text);
   cells.set_text(slot, text);

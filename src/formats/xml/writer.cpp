@@ -12,6 +12,31 @@
 namespace tenon::formats::xml {
 namespace {
 
+void read_unmarked(Validator& validator, std::string_view pieces) {
+  std::string text(pieces);
+  std::erase(text, piece_mark);
+  validator.read(text);
+}
+
+/// Finds what is wrong within the rows. What is wrong among them shows only in the whole document.
+void validate_rows(const Schema& schema, const DocumentPlan& plan, std::span<const PrintedRow> rows, Faults& faults) {
+  for (size_t count = 0; !rows.empty(); rows = rows.subspan(count)) {
+    Validator validator(schema, plan.row_path);
+    const auto shares_document = [&](const PrintedRow& row) {
+      return plan.row_path.size() > 1 && row.head == rows[0].head && row.tail == rows[0].tail;
+    };
+    read_unmarked(validator, rows[0].head);
+    for (count = 0; count < rows.size() && (count == 0 || shares_document(rows[count])); ++count)
+      validator.read(rows[count].element);
+    read_unmarked(validator, rows[0].tail);
+    validator.finish();
+    for (const Validator::Problem& problem : validator.problems()) {
+      if (problem.row)
+        faults.push_back({rows[*problem.row].row, codes::unwritable_value, problem.message, problem.field});
+    }
+  }
+}
+
 class XmlRowPrinter final : public RowPrinter {
  public:
   XmlRowPrinter(const DocumentPlan& plan, const Options& options, const Schema* schema)
@@ -19,45 +44,25 @@ class XmlRowPrinter final : public RowPrinter {
 
   void print(const Column& rows, Arena&, Buffer& out, size_t* ends, Faults& faults) override {
     printer_.start_block(rows, out);
-    printed_.clear();
     for (uint32_t row = 0; row < rows.size; ends[row++] = out.size()) {
-      const size_t start = out.size();
-      if (auto fault = printer_.print(row)) {
-        faults.push_back(std::move(*fault));
-      } else if (schema_) {
-        printed_.push_back(row);
-        if (stands_alone()) validate(out.view().substr(start), faults);
-      }
+      if (auto fault = printer_.print(row)) faults.push_back(std::move(*fault));
     }
-    if (!printed_.empty()) validate(out.view(), faults);
+    if (schema_) validate_rows(*schema_, plan_, pieces_of(out.view(), {ends, rows.size}), faults);
   }
 
  private:
-  bool stands_alone() const { return plan_.has_values_above || plan_.row_path.size() == 1; }
-
-  /// Finds what is wrong within the rows. What is wrong among them shows only in the whole document.
-  void validate(std::string_view rows, Faults& faults) {
-    Validator validator(*schema_, plan_.row_path);
-    if (plan_.has_values_above) {
-      std::string document(rows);
-      std::erase(document, piece_mark);
-      validator.read(document);
-    } else {
-      for (const std::string_view piece : {std::string_view(printer_.head()), rows, std::string_view(printer_.tail())})
-        validator.read(piece);
+  std::vector<PrintedRow> pieces_of(std::string_view text, std::span<const size_t> ends) const {
+    std::vector<PrintedRow> rows;
+    size_t start = 0;
+    for (uint32_t row = 0; row < ends.size(); start = ends[row++]) {
+      if (ends[row] > start) rows.push_back(printer_.pieces_of(row, text.substr(start, ends[row] - start)));
     }
-    validator.finish();
-    for (const Validator::Problem& problem : validator.problems()) {
-      if (problem.row)
-        faults.push_back({printed_[*problem.row], codes::unwritable_value, problem.message, problem.field});
-    }
-    printed_.clear();
+    return rows;
   }
 
   const DocumentPlan& plan_;
   ElementPrinter printer_;
   const Schema* schema_;
-  std::vector<uint32_t> printed_;  ///< The rows that are still to be validated.
 };
 
 /// Fails the run where the document as a whole does not match the schema.
