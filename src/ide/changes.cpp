@@ -82,7 +82,7 @@ std::vector<Replacement> replaced_lines(std::string_view before, std::span<const
       const bool is_whole = is_line_start(edit.span.begin) && is_line_start(edit.span.end) &&
                             (edit.text.empty() || edit.text.ends_with('\n'));
       if (!is_whole) lines.end = static_cast<uint32_t>(std::min(before.find('\n', lines.end), before.size() - 1) + 1);
-    } while (next < edits.size() && (edits[next].span.begin < lines.end || lines.end == before.size()));
+    } while (next < edits.size() && before.find('\n', lines.end) >= edits[next].span.begin);
     found.push_back({lines, apply_edits(before, lines, edits.subspan(first, next - first))});
   }
   return found;

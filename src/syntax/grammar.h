@@ -25,7 +25,7 @@ class Grammar : private Cursor {
   bool at_declaration() const;
   bool at_next_step() const;
   /// Reads up to and including `close`. `item` reads one item, or reports why it cannot and takes no token.
-  void items(std::string_view close, const std::function<void()>& item);
+  void items(std::string_view close, const std::function<void()>& item, bool takes_steps = false);
   void block(const std::function<void()>& item);
   /// Reports that none of these keywords is here.
   void expected_one_of(std::string_view what, Words keywords);

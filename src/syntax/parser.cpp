@@ -82,10 +82,11 @@ bool Grammar::at_next_step() const {
   return (at("let") && at("=", 2)) || (at("into") && at("(", 2)) || (at("where") && at(".", 2));
 }
 
-void Grammar::items(std::string_view close, const std::function<void()>& item) {
+void Grammar::items(std::string_view close, const std::function<void()>& item, bool takes_steps) {
   const int opened_on = file().line_of(gap().begin);
   const auto leaves = [&] {
-    return at(TokenKind::End) || at_declaration() || (close != "}" && (at_any({")", "]", "}"}) || at_next_step()));
+    return at(TokenKind::End) || at_declaration() || (close != "}" && at_any({")", "]", "}"})) ||
+           (!takes_steps && at_next_step());
   };
   while (!accept(close)) {
     if (leaves()) return expected(fmt::format("`{}`", close), fmt::format("the bracket on line {} is open", opened_on));
@@ -104,13 +105,14 @@ void Grammar::block(const std::function<void()>& item) {
     while (!peek().starts_line && !at("{") && !at(TokenKind::End)) skip_group([&] { return at_declaration(); });
     accept("{");
   }
-  items("}", item);
+  items("}", item, true);
 }
 
 void Grammar::expected_one_of(std::string_view what, Words keywords) {
   std::string hint;
   if (at("=")) hint = "`==` compares";
   if (at(TokenKind::Word)) hint = did_you_mean(text(), std::vector<std::string>(keywords.begin(), keywords.end()));
+  if (at("select")) hint = "`map` gives a row its fields";
   if (hint.empty()) hint = fmt::format("that starts with one of: {}", fmt::join(keywords, ", "));
   expected(what, std::move(hint));
 }

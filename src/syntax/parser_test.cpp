@@ -70,6 +70,7 @@ TEST(Parser, ReportsEachMistakeOnceAndCarriesOn) {
       {"flow f {\n from i in a\n wher i.x\n map { a: , b: 1 + }\n}", "3:SYNTAX0001 4:SYNTAX0001 4:SYNTAX0001"},
       {"flow f {\n from i in a\n where i.\n map { a: 1 }\n}", "3:SYNTAX0001"},
       {"flow f {\n from i in a\n map { a: g(1 }\n into t\n}", "3:SYNTAX0001"},
+      {"flow f {\n from i in a\n map { a: g(1\n into csv('a')\n}", "4:SYNTAX0001"},
       {"flow f {\n from i in a", "3:SYNTAX0001"},
       {"sync s { from p in a into t key a = 1 }", "1:SYNTAX0001"},
       {"let a = \"open\nlet b = 12x", "1:SYNTAX0002 2:SYNTAX0002"},
