@@ -200,7 +200,8 @@ void JsonPrinter::print(const Column& rows, Buffer& out, size_t* ends, Faults& f
 }
 
 const Column& JsonPrinter::to_text(const Column& rows, Arena& arena, Faults& faults) const {
-  Buffer printed;
+  thread_local Buffer printed;  // New pages for each block would cost more than the printing.
+  printed.clear();
   size_t* ends = arena.allocate<size_t>(rows.size);
   print(rows, printed, ends, faults);
   const std::string_view all = arena.copy(printed.view());

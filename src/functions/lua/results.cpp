@@ -50,9 +50,7 @@ Collector::Collector(const Type& type, Arena& arena, std::string path)
 
 template <class T>
 void Collector::store(T value) {
-  char* place = values_.reserve(sizeof value);
-  std::memcpy(place, &value, sizeof value);
-  values_.keep(place + sizeof value);
+  values_.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
 void Collector::refuse(lua_State* state, std::string_view hint) const {
@@ -61,6 +59,12 @@ void Collector::refuse(lua_State* state, std::string_view hint) const {
                                           type_.required() ? "!" : "", hint.empty() ? "" : ": ", hint);
   lua_pushlstring(state, message.data(), message.size());
   lua_error(state);
+}
+
+void Collector::refuse_key(lua_State* state) const {
+  const std::string hint = fmt::format("it has the key {}", describe_top(state));
+  lua_newtable(state);
+  refuse(state, hint);
 }
 
 void Collector::take(lua_State* state) {
@@ -128,9 +132,7 @@ void Collector::take_list(lua_State* state) {
     lua_pop(state, 1);
     const lua_Integer key = lua_isinteger(state, -1) ? lua_tointeger(state, -1) : 0;
     if (key < 1 || key > static_cast<lua_Integer>(max_list_items)) {
-      const std::string hint = fmt::format("it has the key {}", describe_top(state));
-      lua_newtable(state);
-      refuse(state, hint);
+      refuse_key(state);
     }
     size = std::max(size, key);
   }
@@ -146,10 +148,7 @@ void Collector::take_list(lua_State* state) {
 void Collector::take_record(lua_State* state) {
   for (lua_pushnil(state); lua_next(state, -2);) {
     lua_pop(state, 1);
-    if (lua_type(state, -1) == LUA_TSTRING && type_.find_field(text_at(state, -1))) continue;
-    const std::string hint = fmt::format("it has the key {}", describe_top(state));
-    lua_newtable(state);
-    refuse(state, hint);
+    if (lua_type(state, -1) != LUA_TSTRING || !type_.find_field(text_at(state, -1))) refuse_key(state);
   }
   for (size_t i = 0; i < parts_.size(); ++i) {
     lua_getfield(state, -1, type_.fields()[i].name.c_str());
@@ -170,7 +169,7 @@ void Collector::add_null() {
 
 void Collector::truncate(size_t rows) {
   nulls_.resize(rows);
-  values_.truncate(rows * width_);
+  values_.resize(rows * width_);
   if (layout_ == Layout::List) rows = rows ? reinterpret_cast<const Range*>(values_.data())[rows - 1].end() : 0;
   for (Collector& part : parts_) part.truncate(rows);
 }
@@ -186,7 +185,7 @@ const Column& Collector::finish(Faults& faults) const {
   }
   Column& column = with_value_type(layout_, [&]<class T>(T) -> Column& {
     T* values = arena_.allocate<T>(rows);
-    std::copy_n(reinterpret_cast<const T*>(values_.data()), rows, values);
+    values_.copy(reinterpret_cast<char*>(values), values_.size());
     return make_column(arena_, rows, values, nulls);
   });
   if (is_read_from_text(type_)) {

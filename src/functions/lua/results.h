@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "base/buffer.h"
 #include "base/fault.h"
 #include "values/column.h"
 
@@ -33,13 +32,15 @@ class Collector {
   void take_record(lua_State* state);
   /// Raises an error about the value on top of the stack.
   void refuse(lua_State* state, std::string_view hint = {}) const;
+  /// The same, where that is a key of the table.
+  void refuse_key(lua_State* state) const;
 
   Type type_;
   Arena& arena_;
   std::string path_;
   Layout layout_;  ///< Of what is stored until `finish`.
   size_t width_;
-  Buffer values_;
+  std::string values_;
   std::vector<uint8_t> nulls_;
   std::vector<Collector> parts_;
 };
