@@ -166,7 +166,7 @@ std::vector<std::string> declared_names(const project::Scope& scope, Syntax kind
 
 Expr read_declaration(Frame& frame, const Node& declaration, const Node& use) {
   Session& session = frame.session;
-  if (session.is_circular({&session.script, &declaration}, frame.at(use))) return {};
+  if (!session.may_use({&session.script, &declaration}, frame.at(use))) return {};
   Expr value = value_of(session, declaration);
   value.at = frame.at(use);
   if (declaration.kind == Syntax::Param) require_setting(frame, declaration, value, value.at);

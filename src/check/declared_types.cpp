@@ -13,8 +13,6 @@
 namespace tenon::check {
 namespace {
 
-constexpr size_t deepest_aliases = 200;
-
 std::vector<Kind> scalar_kinds() {
   std::vector<Kind> kinds;
   for (Kind kind = Kind::Bool; kind < Kind::List; kind = Kind(std::to_underlying(kind) + 1)) kinds.push_back(kind);
@@ -123,20 +121,20 @@ Type with_written_options(Frame& frame, const Node& node, const Type& type) {
 }  // namespace
 
 Type check_type(Frame& frame, const Node& node) {
+  if (!frame.session.may_descend(1, frame.at(node))) return {};
+  ++frame.session.depth;
   Type type = check_bare(frame, node);
+  --frame.session.depth;
+  if (node.kind != Syntax::NamedType && !frame.may_hold(type, node)) return {};
   if (node.child(Syntax::Argument) && !type.is(Kind::Invalid)) type = with_written_options(frame, node, type);
   frame.note(node, type);
   return node.variant == syntax::Variant::Required ? type.with_required(true) : type;
 }
 
 Type check_alias(Session& session, const project::Definition& alias, Location use) {
+  if (!session.may_use(alias, use)) return {};
   if (const auto known = session.aliases.find(alias.node); known != session.aliases.end()) return known->second;
-  if (session.is_circular(alias, use)) return {};
   Frame frame{session, *alias.scope, Place::Shared};
-  const auto is_alias = [](const project::Definition& outer) { return outer.node->kind == Syntax::TypeAlias; };
-  if (std::cmp_greater(std::ranges::count_if(session.in_progress, is_alias), deepest_aliases)) {
-    return frame.error(codes::too_large, use, "types nest more than 200 deep here").type;
-  }
   const InProgress checking(session, alias);
   return session.aliases[alias.node] = check_type(frame, *alias.node->type());
 }

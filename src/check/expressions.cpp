@@ -20,9 +20,6 @@
 namespace tenon::check {
 namespace {
 
-/// Through all the functions and declarations that an expression needs. It keeps the stack within bounds.
-constexpr int deepest_expression = 2500;
-
 std::string hint_for_name(const Frame& frame, std::string_view name) {
   std::vector<std::string> candidates;
   for (const Name& known : frame.names | std::views::reverse) {
@@ -128,13 +125,13 @@ void note_visible(const Frame& frame) {
 
 Expr check_expression(Frame& frame, const Node& node) {
   Session& session = frame.session;
-  if (session.depth >= deepest_expression) {
-    return frame.error(codes::too_large, frame.at(node), "calls and expressions nest more than 2,500 deep here");
-  }
+  if (!session.may_descend(1, frame.at(node))) return {};
   if (&node == session.focus) note_visible(frame);
   ++session.depth;
   Expr expression = checker_for(node.kind)(frame, node);
   --session.depth;
+  const bool builds_type = node.kind == Syntax::Record || node.kind == Syntax::List || node.kind == Syntax::Query;
+  if (builds_type && !frame.may_hold(expression.type, node)) expression = {};
   if (!expression.at.file) expression.at = frame.at(node);
   frame.note(node, expression.type);
   return expression;
@@ -144,14 +141,32 @@ Expr check_condition(Frame& frame, const Node& node, std::string_view what) {
   return coerce(frame, check_expression(frame, node), Kind::Bool, what);
 }
 
+Expr HeldValues::hold(Expr value) {
+  if (is_path(value)) return value;
+  Expr reference = plan::make_reference(ExprKind::Variable, frame_.new_slot(), value.type, value.at);
+  hold_in(reference.index, std::move(value));
+  return reference;
+}
+
+void HeldValues::hold_in(plan::Slot slot, Expr value) {
+  lets_.push_back(plan::make_expression(ExprKind::Let, {}, {}, std::move(value)));
+  lets_.back().index = slot;
+}
+
+Expr HeldValues::around(Expr result) {
+  if (!frame_.session.may_descend(static_cast<int>(lets_.size()), result.at)) return {};
+  for (Expr& let : lets_ | std::views::reverse) {
+    let.type = result.type;
+    let.at = result.at;
+    let.operands.push_back(std::move(result));
+    result = std::move(let);
+  }
+  return result;
+}
+
 Expr with_value(Frame& frame, Expr value, const std::function<Expr(const Expr&)>& body) {
-  if (is_path(value)) return body(value);
-  const plan::Slot slot = frame.new_slot();
-  Expr result = body(plan::make_reference(ExprKind::Variable, slot, value.type, value.at));
-  Expr let{.kind = ExprKind::Let, .type = result.type, .at = result.at, .index = slot};
-  let.operands.push_back(std::move(value));
-  let.operands.push_back(std::move(result));
-  return let;
+  HeldValues held(frame);
+  return held.around(body(held.hold(std::move(value))));
 }
 
 Expr make_if(Expr condition, Expr then, Expr otherwise, Location at) {

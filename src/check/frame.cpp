@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "check/notes.h"
+#include "check/type_parts.h"
 
 namespace tenon::check {
 
@@ -40,6 +41,15 @@ Expr Frame::error(Code code, const Node& node, std::string message, std::string 
 
 Expr Frame::name_error(Code code, const Node& node, std::string message, std::string hint) const {
   return node.name.empty() ? Expr{.at = at(node)} : error(code, name_at(node), std::move(message), std::move(hint));
+}
+
+bool Frame::may_hold(const Type& type, const Node& node) const {
+  constexpr int most_parts = 100'000;
+  constexpr int deepest = 100;
+  int budget = most_parts;
+  if (is_within(type, deepest, budget)) return true;
+  error(codes::too_large, at(node), "this type has more than 100,000 fields, or nests more than 100 deep");
+  return false;
 }
 
 Expr Frame::unavailable(const Node& node, std::string_view what) const {

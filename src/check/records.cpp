@@ -53,24 +53,22 @@ class RecordLiteral {
  public:
   RecordLiteral(Frame& frame, const Node& node) : frame_(frame), node_(node) {}
 
-  /// The record, given the members before `position`. A spread holds its value around all that follows.
-  Expr from(size_t position) {
-    for (; position < node_.children.size(); ++position) {
-      const Node& member = *node_.children[position];
-      if (!member.value()) continue;
-      Expr value = check_expression(frame_, *member.value());
-      if (member.kind == Syntax::Member) {
-        add(member, std::string(member.name), std::move(value));
+  Expr check() {
+    HeldValues spreads(frame_);
+    bool fields_known = !node_.damaged;
+    for (const Node* member : node_.children) {
+      if (!member->value()) continue;
+      Expr value = check_expression(frame_, *member->value());
+      if (member->kind == Syntax::Member) {
+        add(*member, std::string(member->name), std::move(value));
       } else if (is_record(frame_, value, "...")) {
-        return with_value(frame_, std::move(value), [&](const Expr& record) {
-          for (auto& [name, field] : members_of(frame_, record)) add(member, name, std::move(field));
-          return from(position + 1);
-        });
+        for (auto& [name, field] : members_of(frame_, spreads.hold(std::move(value))))
+          add(*member, name, std::move(field));
       } else {
-        fields_known_ = false;
+        fields_known = false;
       }
     }
-    return fields_known_ ? make_record(std::move(members_), frame_.at(node_)) : Expr{};
+    return fields_known ? spreads.around(make_record(std::move(members_), frame_.at(node_))) : Expr{};
   }
 
  private:
@@ -96,7 +94,6 @@ class RecordLiteral {
   const Node& node_;
   Members members_;
   std::map<std::string, Slot> places_;
-  bool fields_known_ = !node_.damaged;
 };
 
 /// A call whose first argument is a record. `change` gets its members, and says whether it could do its work.
@@ -147,7 +144,7 @@ Expr make_record(Members members, Location at) {
   return record;
 }
 
-Expr check_record(Frame& frame, const Node& node) { return RecordLiteral(frame, node).from(0); }
+Expr check_record(Frame& frame, const Node& node) { return RecordLiteral(frame, node).check(); }
 
 Expr check_field(Frame& frame, const Node& node) {
   Expr owner = check_expression(frame, *node.value());

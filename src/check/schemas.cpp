@@ -13,14 +13,6 @@ constexpr int deepest_whole_record = 64;
 
 bool has_lazy(const Type& type) { return has_part(type, &Type::is_lazy); }
 
-bool expands_within(const Type& type, int depth, int& budget) {
-  const Type& record = innermost(type);
-  if (!record.is(Kind::Record)) return true;
-  return depth < deepest_whole_record && std::ranges::all_of(record.fields(), [&](const Field& field) {
-           return --budget > 0 && expands_within(field.type, depth + 1, budget);
-         });
-}
-
 }  // namespace
 
 Type Schemas::admit(const Type& row) {
@@ -85,7 +77,7 @@ std::string Schemas::use_whole(const Type& type) {
     Use* use = find_use(part);
     if (!use || use->whole) return false;
     int budget = most_whole_fields;
-    use->whole = expands_within(use->lazy, 0, budget);
+    use->whole = is_within(use->lazy, deepest_whole_record, budget, true);
     if (!use->whole) too_large = use->lazy.to_string();
     return !use->whole;
   });

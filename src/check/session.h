@@ -49,25 +49,31 @@ struct Session {
   std::map<const Node*, std::shared_ptr<const UserFunction>> functions;
   /// The declarations being checked, outermost first.
   std::vector<project::Definition> in_progress;
+  /// How deep the expression or type being checked is, through all the declarations on the way to it.
   int depth = 0;
+  /// The most that `depth` has been within the innermost declaration.
+  int deepest = 0;
+  /// How deep each checked declaration goes.
+  std::map<const Node*, int> heights;
 
   /// A repeat of the same mistake at the same place is dropped.
   void report(Diagnostic diagnostic);
-  /// Reports a cycle, at `use`, if the declaration is being checked.
-  bool is_circular(const project::Definition& declaration, Location use);
+  /// False after reporting, at `use`, that the declaration depends on itself or lies too deep.
+  bool may_use(const project::Definition& declaration, Location use);
+  /// False after reporting that so many more levels would pass the limit, which keeps every stack within bounds.
+  bool may_descend(int levels, Location at);
 };
 
 /// Marks a declaration as being checked, for as long as it lives.
 class InProgress {
  public:
-  InProgress(Session& session, project::Definition declaration) : session_(session) {
-    session.in_progress.push_back(declaration);
-  }
+  InProgress(Session& session, project::Definition declaration);
   InProgress(const InProgress&) = delete;
-  ~InProgress() { session_.in_progress.pop_back(); }
+  ~InProgress();
 
  private:
   Session& session_;
+  int outer_deepest_;
 };
 
 }  // namespace tenon::check

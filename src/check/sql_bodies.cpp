@@ -36,9 +36,12 @@ void check_parameter(const Frame& frame, const Node& use) {
 void check_inner_call(const Frame& frame, const Node& call) {
   const project::Resolution resolution = frame.scope.resolve(call);
   if (resolution.problem) return frame.session.report(*resolution.problem);
-  if (resolution.definition && check_function(frame.session, resolution.definition, frame.name_at(call))) {
+  const Location at = frame.name_at(call);
+  if (!resolution.definition || !frame.session.may_descend(1, at)) return;
+  ++frame.session.depth;
+  if (check_function(frame.session, resolution.definition, at))
     match_user_arguments(frame, call, resolution.definition);
-  }
+  --frame.session.depth;
 }
 
 }  // namespace

@@ -15,6 +15,15 @@ bool is_sound(const Type& type) {
   return !has_part(type, [](const Type& part) { return part.is(Kind::Invalid); });
 }
 
+bool is_within(const Type& type, int depth, int& budget, bool expand_lazy) {
+  if (!type.is_nested() || (type.is_lazy() && !expand_lazy)) return true;
+  if (depth == 0) return false;
+  if (type.is(Kind::List)) return is_within(type.item(), depth - 1, budget, expand_lazy);
+  return std::ranges::all_of(type.fields(), [&](const Field& field) {
+    return --budget >= 0 && is_within(field.type, depth - 1, budget, expand_lazy);
+  });
+}
+
 const Type& innermost(const Type& type) { return type.is(Kind::List) ? innermost(type.item()) : type; }
 
 std::vector<std::string> field_names(const Type& record) {

@@ -13,6 +13,8 @@ namespace tenon::check {
 bool has_part(const Type& type, const std::function<bool(const Type&)>& test);
 /// No part of it stands for a mistake.
 bool is_sound(const Type& type);
+/// Whether it nests no deeper than `depth`, and has no more fields than `budget`, from which they are taken.
+bool is_within(const Type& type, int depth, int& budget, bool expand_lazy = false);
 
 /// The type inside all its lists.
 const Type& innermost(const Type& type);

@@ -1,7 +1,7 @@
 #include "check/user_functions.h"
 
 #include <fmt/format.h>
-#include <ranges>
+#include <algorithm>
 
 #include "check/arguments.h"
 #include "check/coercions.h"
@@ -48,23 +48,15 @@ void check_parameters(Frame& frame, const Node& node, bool only_sql, UserFunctio
 
 /// The `return`, inside each `let`.
 Expr check_result(Frame& frame, const Node& node, const std::optional<Type>& declared) {
-  std::vector<Expr> lets;
-  Expr result;
-  for (const Node* part : node.children) {
-    if (part->kind != Syntax::Let) continue;
-    Expr value = check_expression(frame, *part->value());
-    const plan::Slot slot = frame.bind(*part, value.type);
-    lets.push_back(plan::make_expression(ExprKind::Let, {}, frame.at(*part), std::move(value)));
-    lets.back().index = slot;
+  HeldValues lets(frame);
+  for (const Node* let : node.all(Syntax::Let)) {
+    Expr value = check_expression(frame, *let->value());
+    const plan::Slot slot = frame.bind(*let, value.type);
+    lets.hold_in(slot, std::move(value));
   }
-  result = check_expression(frame, *node.child(Syntax::Return)->value());
+  Expr result = check_expression(frame, *node.child(Syntax::Return)->value());
   if (declared) result = coerce(frame, std::move(result), *declared, fmt::format("the result of `{}`", node.name));
-  for (Expr& let : lets | std::views::reverse) {
-    let.type = result.type;
-    let.operands.push_back(std::move(result));
-    result = std::move(let);
-  }
-  return result;
+  return lets.around(std::move(result));
 }
 
 Expr check_lua(Frame& frame, const Node& lua, const plan::Function& function, const Type& result) {
@@ -152,8 +144,8 @@ Expr pass_argument(Frame& frame, Expr value, const Node& written, const UserFunc
 
 std::shared_ptr<const UserFunction> check_function(Session& session, const project::Definition& function,
                                                    Location use) {
+  if (!session.may_use(function, use)) return nullptr;
   if (const auto known = session.functions.find(function.node); known != session.functions.end()) return known->second;
-  if (session.is_circular(function, use)) return nullptr;
   const InProgress checking(session, function);
   session.incomplete |= function.node->damaged;
   return session.functions[function.node] = std::make_shared<const UserFunction>(check_definition(session, function));

@@ -25,7 +25,7 @@ struct UserFunction {
   std::string database_only;
 };
 
-/// Null if the function is part of a cycle, which is reported at `use`.
+/// Null if the function is part of a cycle or lies too deep, which is reported at `use`.
 std::shared_ptr<const UserFunction> check_function(Session& session, const project::Definition& function, Location use);
 
 Expr check_user_call(Frame& frame, const Node& call, const project::Definition& function);
