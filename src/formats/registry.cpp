@@ -3,6 +3,7 @@
 #include "formats/json/json.h"
 #include "formats/ldif/ldif.h"
 #include "formats/lines/lines.h"
+#include "formats/xlsx/xlsx.h"
 #include "formats/xml/xml.h"
 
 namespace tenon::formats {
@@ -10,7 +11,8 @@ namespace tenon::formats {
 std::span<const Format* const> all_formats() {
   static const std::vector<const Format*> formats = {
       // One line for each format, from the header in its folder.
-      &csv_format(), &fixed_format(), &lines_format(), &json_format(), &jsonl_format(), &ldif_format(), &xml_format(),
+      &csv_format(),   &fixed_format(), &lines_format(), &json_format(),
+      &jsonl_format(), &ldif_format(),  &xml_format(),   &xlsx_format(),
   };
   return formats;
 }
