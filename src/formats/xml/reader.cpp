@@ -2,6 +2,7 @@
 
 #include "formats/xml/document_cutter.h"
 #include "formats/xml/row_decoder.h"
+#include "formats/xml/schema_shape.h"
 #include "simd/scan.h"
 
 namespace tenon::formats::xml {
@@ -45,7 +46,9 @@ class XmlReader final : public Reader {
 }  // namespace
 
 std::unique_ptr<Reader> open_reader(const ReadSpec& spec, std::unique_ptr<io::Input> input) {
-  return std::make_unique<XmlReader>(spec, std::move(input));
+  ReadSpec rooted = spec;
+  if (spec.options.has("xsd") && row_path(spec.options).empty()) rooted.options.set("each", only_root_name(spec));
+  return std::make_unique<XmlReader>(rooted, std::move(input));
 }
 
 }  // namespace tenon::formats::xml

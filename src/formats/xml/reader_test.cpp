@@ -214,7 +214,8 @@ TEST(XmlReader, ReadsWhatExpatReads) {
 TEST(XmlReader, FailsWhereExpatFails) {
   for (unsigned seed = 0; seed < 10000 && !HasFailure(); ++seed) {
     DocumentMaker maker(seed);
-    expect_as_expat(maker.damaged(maker.document(false)));
+    const std::string document = maker.damaged(maker.document(false));
+    expect_as_expat(seed % 2 || document.empty() ? document : maker.damaged(document));
   }
 }
 

@@ -234,6 +234,18 @@ void RowDecoder::join_text(std::string_view piece) {
     records_.emplace_back(std::exchange(row_start_, nullptr), after);
 }
 
+/// A forgotten `each:` must not pass as one row of nulls.
+void RowDecoder::check_unnamed_root() {
+  const std::span<Cells> fields = builder_.root().fields();
+  if (!nodes_.front().any_child || records_.empty() || !frames_[1].has_children) return;
+  if (fields.empty() || std::ranges::any_of(fields, [](const Cells& field) { return field.is_given(0); })) return;
+  builder_.drop_row();
+  records_.clear();
+  Failure failure(codes::not_in_file, "the root element has none of the declared fields", file_);
+  failure.hint = R"(name the path to the rows, as in `each: "orders/order"`)";
+  throw failure;
+}
+
 Decoded RowDecoder::decode(DocumentBlock& block, Arena& arena) {
   block_ = &block;
   arena_ = &arena;
@@ -246,6 +258,7 @@ Decoded RowDecoder::decode(DocumentBlock& block, Arena& arena) {
   std::exception_ptr failure;
   try {
     scanner_.scan(block, arena, *this);
+    check_unnamed_root();
   } catch (const Failure&) {
     failure = std::current_exception();
   }

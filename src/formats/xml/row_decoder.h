@@ -75,6 +75,7 @@ class RowDecoder {
   void reject_repeated(const Cells& field);
   void join_text(std::string_view piece);
   void store_text(Frame& frame);
+  void check_unnamed_root();
   size_t level() const { return top_ - frames_.data(); }
 
   std::string file_;

@@ -61,6 +61,21 @@ Type type_of(const Schema& schema, const Content& content, const std::string& zo
   return record_of(schema, content, zone);
 }
 
+/// Meets every mistake in the types below now, so that expanding a lazy record cannot fail. It sees each type once.
+void resolve_all(const Schema& schema, const Content& row) {
+  std::set<const Content*> seen = {&row};
+  for (std::vector<const Content*> waiting = {&row}; !waiting.empty();) {
+    const Content& content = *waiting.back();
+    waiting.pop_back();
+    for (const std::vector<Member>* members : {&content.attributes, &content.elements}) {
+      for (const Member& member : *members) {
+        const Content* inner = &schema.content_of(member);
+        if (seen.insert(inner).second) waiting.push_back(inner);
+      }
+    }
+  }
+}
+
 /// The contents of the document and of each element down to the row, as far as the schema has them.
 std::vector<const Content*> follow_path(const Spec& spec, std::vector<OptionProblem>& problems) {
   const Schema& schema = schema_of(spec);
@@ -106,7 +121,10 @@ void check_fields(const Spec& spec, const Schema& schema, const Type& record, st
 Type schema_row_type(const Spec& spec) {
   std::vector<OptionProblem> problems;
   const Content& row = *follow_path(spec, problems).back();
-  if (problems.empty()) return record_of(schema_of(spec), row, spec.options.text("zone").value_or(""));
+  if (problems.empty()) {
+    resolve_all(schema_of(spec), row);
+    return record_of(schema_of(spec), row, spec.options.text("zone").value_or(""));
+  }
   Failure failure(codes::not_in_file, problems.front().message, *spec.options.text("xsd"));
   failure.hint = problems.front().hint;
   throw failure;
