@@ -52,7 +52,12 @@ Expr bind(Frame& frame, const functions::Builtin& builtin, Expr call) {
     for (const Expr& operand : call.operands) use_whole(frame, operand);
   }
   if (!bound) {
-    const functions::BindError& error = bound.error();
+    functions::BindError& error = bound.error();
+    const bool wants_list = error.argument && !arguments[*error.argument].type.is(Kind::List) &&
+                            builtin.parameters[arguments[*error.argument].parameter].type.starts_with('[');
+    if (wants_list && error.hint.empty() && builtin.group == "Lists") {
+      error.hint = "after `group by` or `group all`, each earlier name is the list of its values";
+    }
     return frame.error(codes::wrong_type, error.argument ? call.operands[*error.argument].at : call.at, error.message,
                        error.hint);
   }

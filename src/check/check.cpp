@@ -41,7 +41,17 @@ Checked run_passes(const project::Scope& scope, const Environment& environment, 
 }  // namespace
 
 Checked check_script(const project::Scope& scope, const Environment& environment) {
-  return run_passes(scope, environment, nullptr, check_declarations);
+  Checked all = run_passes(scope, environment, nullptr, check_declarations);
+  const auto is_mistake = [](const Diagnostic& found) {
+    return found.severity == Severity::Error && found.code != codes::missing_setting;
+  };
+  const auto is_declared = [&](const std::string& name) {
+    return scope.declared(Syntax::Flow, name) || scope.declared(Syntax::Source, name);
+  };
+  const bool may_do_with_less = !all.program && !environment.wanted.empty() &&
+                                std::ranges::all_of(environment.wanted, is_declared) &&
+                                std::ranges::none_of(all.diagnostics, is_mistake);
+  return may_do_with_less ? run_passes(scope, environment, nullptr, check_wanted) : all;
 }
 
 TestProgram lower_test(const project::Scope& scope, const Environment& environment, const Node& test) {

@@ -1,6 +1,7 @@
 #include "check/declarations.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "check/declared_types.h"
 #include "check/endpoints.h"
@@ -144,6 +145,17 @@ void check_declarations(Session& session) {
   check_unique_names(session);
   check_assignments(session);
   for (const Node* node : declarations) check_declaration(session, *node);
+}
+
+void check_wanted(Session& session) {
+  std::vector<const Node*> wanted;
+  for (const Node* node : session.script.tree().root().children) {
+    if (!is_value_declaration(*node) || std::ranges::count(session.environment.wanted, node->name) == 0) continue;
+    wanted.push_back(node);
+    if (node->kind == Syntax::Flow) position_in(session.program.flows, session, *node);
+  }
+  Frame frame{session, session.script};
+  for (const Node* node : wanted) read_declaration(frame, *node, *node);
 }
 
 bool is_value_declaration(const Node& node) {

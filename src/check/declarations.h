@@ -10,6 +10,8 @@ namespace tenon::check {
 
 /// Checks all of the file, in the order written, and fills the session's program.
 void check_declarations(Session& session);
+/// Checks only the environment's wanted flows and sources, and what they read.
+void check_wanted(Session& session);
 
 /// A source, flow or top-level `let`: they share one set of names.
 bool is_value_declaration(const Node& node);

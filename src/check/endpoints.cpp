@@ -32,6 +32,16 @@ const std::map<std::string_view, EndpointChecker>& endpoint_checkers() {
   return checkers;
 }
 
+/// Every row would be a bad record.
+void report_missing_fields(const Frame& frame, const Type& rows, const Type& shape, Location rows_at) {
+  if (!rows.is(Kind::Record) || !shape.is(Kind::Record) || frame.session.schemas.has_stand_in(rows)) return;
+  for (const Field& field : shape.fields()) {
+    if (!field.type.required() || rows.find_field(field.name)) continue;
+    frame.error(codes::wrong_type, rows_at, fmt::format("the target requires `{}`, which these rows lack", field.name),
+                "add the field, or take the `!` off its type");
+  }
+}
+
 }  // namespace
 
 plan::Endpoint check_endpoint(Frame& frame, const EndpointUse& use) {
@@ -62,7 +72,10 @@ plan::Target check_target(Frame& frame, const Node& value, const Type& rows, Loc
                         rows_at,
                         std::move(path)};
   plan::Target target{check_endpoint(frame, use)};
-  if (auto fit = find_coercion(frame, rows, target.endpoint.row, rows_at, "the target")) target.fit = fit->kernel;
+  if (const auto fit = find_coercion(frame, rows, target.endpoint.row, rows_at, "the target")) {
+    report_missing_fields(frame, rows, target.endpoint.row, rows_at);
+    target.fit = fit->kernel;
+  }
   return target;
 }
 

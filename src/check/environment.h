@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/stream.h"
 #include "plan/expression.h"
@@ -29,6 +30,8 @@ struct Environment {
   Assignments params;   ///< `--set`
   Assignments inputs;   ///< `--in`, by source
   Assignments outputs;  ///< `--out`, by flow
+  /// The flows or sources that a command names. If there are any, what only others need may be missing.
+  std::vector<std::string> wanted;
   int64_t now = 0;
 
   /// For `env()`. If absent, no variable is set.

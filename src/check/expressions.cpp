@@ -1,6 +1,7 @@
 #include "check/expressions.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <array>
 #include <ranges>
 
@@ -20,7 +21,20 @@
 namespace tenon::check {
 namespace {
 
-std::string hint_for_name(const Frame& frame, std::string_view name) {
+/// Whether the name is a field of the `map` of a query around it.
+bool is_mapped_field(const Node& use) {
+  for (const Node* outer = use.parent; outer; outer = outer->parent) {
+    const Node* map = outer->child(Syntax::Map);
+    const auto names_it = [&](const Node* member) {
+      return member->kind == Syntax::Member && member->variant != syntax::Variant::Short && member->name == use.name;
+    };
+    if (map && std::ranges::any_of(map->value()->children, names_it)) return true;
+  }
+  return false;
+}
+
+std::string hint_for_name(const Frame& frame, const Node& use) {
+  const std::string_view name = use.name;
   std::vector<std::string> candidates;
   for (const Name& known : frame.names | std::views::reverse) {
     const Type record = frame.session.schemas.reveal(innermost(known.type));
@@ -33,7 +47,10 @@ std::string hint_for_name(const Frame& frame, std::string_view name) {
   for (const Node* declaration : frame.scope.tree().root().children) {
     if (is_value_declaration(*declaration)) candidates.emplace_back(declaration->name);
   }
-  return did_you_mean(name, candidates);
+  if (std::string nearest = did_you_mean(name, candidates); !nearest.empty()) return nearest;
+  if (is_mapped_field(use)) return fmt::format("the fields of `map` are not names: put `let {} = …` before it", name);
+  const bool is_function = functions::find_builtin(name) || frame.scope.resolve(Syntax::Function, name).definition;
+  return is_function ? fmt::format("to call the function, write `{}(…)`", name) : "";
 }
 
 Expr check_name(Frame& frame, const Node& node) {
@@ -52,7 +69,7 @@ Expr check_name(Frame& frame, const Node& node) {
   }
   if (node.kind == Syntax::Name) {
     return frame.name_error(codes::unknown_name, node, fmt::format("nothing here is named `{}`", node.name),
-                            hint_for_name(frame, node.name));
+                            hint_for_name(frame, node));
   }
   const std::string hint = did_you_mean(node.name, declared_names(frame.scope, Syntax::Param));
   return frame.name_error(codes::unknown_name, node, fmt::format("there is no param `{}`", node.name),

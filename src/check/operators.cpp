@@ -1,5 +1,6 @@
 #include "check/operators.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -45,7 +46,17 @@ Expr check_fallback(Frame& frame, const Node& node) {
   return plan::make_expression(ExprKind::Coalesce, type, frame.at(node), std::move(sides[0]), std::move(sides[1]));
 }
 
+/// A test or an example may well mean to show that the result is null.
+void warn_of_null_comparison(const Frame& frame, const Node& node) {
+  if (node.variant != Variant::Equal && node.variant != Variant::NotEqual) return;
+  if (std::ranges::count(node.children, Variant::Null, &Node::variant) == 0) return;
+  if (node.enclosing(Syntax::Test) || node.enclosing(Syntax::Example)) return;
+  frame.session.report({codes::compared_with_null, frame.at(node), "a comparison with null is always null, never true",
+                        node.variant == Variant::Equal ? "write `is null`" : "write `is not null`", Severity::Warning});
+}
+
 Expr check_operator(Frame& frame, const Node& node) {
+  warn_of_null_comparison(frame, node);
   std::vector<Expr> operands;
   for (const Node* operand : node.children) operands.push_back(check_expression(frame, *operand));
   Expr result = call_builtin(frame, builtin_name(node.variant), std::move(operands), frame.at(node));

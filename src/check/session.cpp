@@ -11,7 +11,7 @@ namespace tenon::check {
 void Session::report(Diagnostic diagnostic) {
   const bool known = std::ranges::any_of(diagnostics, [&](const Diagnostic& other) {
     return other.at.span == diagnostic.at.span && other.at.file == diagnostic.at.file &&
-           other.code == diagnostic.code && (other.code == codes::unknown_field || other.message == diagnostic.message);
+           other.code == diagnostic.code && other.message == diagnostic.message;
   });
   if (!known) diagnostics.push_back(std::move(diagnostic));
 }

@@ -54,6 +54,7 @@ void apply_options(const Arguments& arguments, run::Session& session) {
   session.environment.params = read_assignments(arguments, "--set");
   session.environment.inputs = read_assignments(arguments, "--in");
   session.environment.outputs = read_assignments(arguments, "--out");
+  session.environment.wanted = arguments.all("FLOW");
   if (const auto threads = arguments.number("--threads", 1, most_threads)) session.settings.threads = *threads;
   if (const auto memory = arguments.find("--memory")) session.settings.memory = read_memory(*memory);
   if (const std::optional<std::filesystem::path> script = arguments.find("FILE")) {

@@ -31,7 +31,9 @@ std::string listed(const Items& items, Spell spell) {
 }
 
 std::string endpoint_text(const Endpoint& endpoint) {
-  return fmt::format("{}(\"{}\")", endpoint.format, endpoint.path);
+  // The path is unknown while a param in it has no value.
+  return endpoint.path.empty() ? single_line(endpoint.at.text())
+                               : fmt::format("{}(\"{}\")", endpoint.format, endpoint.path);
 }
 
 std::string input_text(const Expr& input) {
