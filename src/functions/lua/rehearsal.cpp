@@ -95,7 +95,7 @@ class Walker {
 
   bool fits(size_t at, View item) {
     if (at >= subject_.size()) return false;
-    sandbox_.charge(static_cast<double>(item.size() / 4 + 1));
+    sandbox_.charge(1 + static_cast<double>(item.size() - 1) / 4);
     if (item[0] == '[') return in_set(subject_[at], item.substr(1, item.size() - 2));
     return item[0] == '%' ? in_class(subject_[at], item[1]) : item[0] == '.' || item[0] == subject_[at];
   }
