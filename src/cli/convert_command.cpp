@@ -25,10 +25,9 @@ plan::Program compile_conversion(const std::string& script, const run::DataFile&
 ExitStatus convert(const Arguments& arguments) {
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
-  run::DataFile source = describe_input(arguments.get("IN"), arguments);
   const std::string out = arguments.get("OUT");
   const run::DataFile target{&run::choose_format(out, arguments.find("--to"), "--to"), out};
-  run::infer_shape(source, session);
+  const run::DataFile source = infer_input(arguments.get("IN"), arguments, session);
   const std::string script = run::write_conversion(source, target);
   if (arguments.has("--script")) {
     print_data(script);
@@ -41,7 +40,9 @@ ExitStatus convert(const Arguments& arguments) {
   session.environment.outputs["convert"] = target.path;
   project::Workspace workspace;
   const plan::Program program = compile_conversion(script, target, workspace, session);
-  return conclude(program, perform(program, {0}, session));
+  run::Result result = perform(program, {0}, session);
+  if (result.failure) result.failure->trace.clear();
+  return conclude(program, result);
 }
 
 }  // namespace

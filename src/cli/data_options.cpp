@@ -20,9 +20,14 @@ std::vector<Parameter> source_options() {
   };
 }
 
-void set_option(run::DataFile& file, const std::string& parameter, const std::string& value) {
+std::string option_name(const std::string& parameter) {
   std::string name = parameter.substr(2);
   std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+void set_option(run::DataFile& file, const std::string& parameter, const std::string& value) {
+  const std::string name = option_name(parameter);
   if (std::ranges::count(file.format->options, name, &OptionSpec::name) == 0 &&
       std::ranges::count(formats::file_options(), name, &OptionSpec::name) == 0) {
     throw usage_error(fmt::format("{} does not apply to {}", parameter, file.format->name));
@@ -31,15 +36,6 @@ void set_option(run::DataFile& file, const std::string& parameter, const std::st
   const std::optional<int64_t> size = parse_size(value);
   if (!size) throw usage_error(fmt::format("{} takes a size such as 256MB, not {}", parameter, quote_value(value)));
   file.options.set(name, *size);
-}
-
-}  // namespace
-
-std::vector<Parameter> with_data_parameters(std::vector<Parameter> parameters) {
-  parameters.push_back({"--from", Arity::Optional, "The input's format (default: by its extension)", "FORMAT"});
-  std::ranges::move(source_options(), std::back_inserter(parameters));
-  parameters.push_back({"--no-header", Arity::Flag, "The first row of CSV or a workbook is data"});
-  return parameters;
 }
 
 run::DataFile describe_input(const std::string& path, const Arguments& arguments) {
@@ -56,6 +52,35 @@ run::DataFile describe_input(const std::string& path, const Arguments& arguments
   if (!file.format->validate) return file;
   for (const OptionProblem& problem : file.format->validate({path, file.options}, formats::Direction::Read)) {
     if (file.options.has(problem.option)) throw usage_error(problem.message);
+  }
+  return file;
+}
+
+/// A hint names options as a script writes them: `encoding: "CP932"` becomes `--encoding "CP932"`.
+void spell_as_parameters(std::string& hint) {
+  for (const Parameter& parameter : source_options()) {
+    const std::string option = "`" + option_name(parameter.name) + ":";
+    for (size_t at = 0; (at = hint.find(option)) != std::string::npos;)
+      hint.replace(at, option.size(), "`" + parameter.name);
+  }
+}
+
+}  // namespace
+
+std::vector<Parameter> with_data_parameters(std::vector<Parameter> parameters) {
+  parameters.push_back({"--from", Arity::Optional, "The input's format (default: by its extension)", "FORMAT"});
+  std::ranges::move(source_options(), std::back_inserter(parameters));
+  parameters.push_back({"--no-header", Arity::Flag, "The first row of CSV or a workbook is data"});
+  return parameters;
+}
+
+run::DataFile infer_input(const std::string& path, const Arguments& arguments, run::Session& session) {
+  run::DataFile file = describe_input(path, arguments);
+  try {
+    run::infer_shape(file, session);
+  } catch (Failure& failure) {
+    spell_as_parameters(failure.hint);
+    throw;
   }
   return file;
 }

@@ -9,7 +9,7 @@ namespace tenon::cli {
 /// `--from`, `--each`, `--encoding` and the like, after the parameters given.
 std::vector<Parameter> with_data_parameters(std::vector<Parameter> parameters);
 
-/// The file with its format and options. Throws a usage error for an option that does not fit the format.
-run::DataFile describe_input(const std::string& path, const Arguments& arguments);
+/// Reads the whole file for its shape. Throws a usage error for an option that does not fit its format.
+run::DataFile infer_input(const std::string& path, const Arguments& arguments, run::Session& session);
 
 }  // namespace tenon::cli

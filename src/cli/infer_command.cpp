@@ -6,9 +6,7 @@ namespace {
 
 ExitStatus infer(const Arguments& arguments) {
   run::Session session(check::Purpose::Run);
-  run::DataFile file = describe_input(arguments.get("FILE"), arguments);
-  run::infer_shape(file, session);
-  print_data(run::declare_source(file));
+  print_data(run::declare_source(infer_input(arguments.get("FILE"), arguments, session)));
   return ExitStatus::Done;
 }
 

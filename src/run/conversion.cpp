@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/field_above.h"
 #include "values/digits.h"
 #include "values/utf8.h"
 
@@ -31,13 +32,19 @@ std::string field_of(const std::string& record, const Field& field) {
   return record + "." + spell_field_name(field.name);
 }
 
+/// A value from above the row loses its `../`, unless that would take the name of another field.
+std::string plain_name(const Type& record, const Field& field) {
+  const std::string_view name = formats::FieldAbove(field.name).name;
+  return record.find_field(name) ? field.name : std::string(name);
+}
+
 void add_columns(const Type& record, const std::string& value, const std::string& prefix, Members& columns) {
   for (const Field& field : record.fields()) {
     const std::string path = field_of(value, field);
     if (field.type.is(Kind::Record))
-      add_columns(field.type, path, prefix + field.name + ".", columns);
+      add_columns(field.type, path, prefix + plain_name(record, field) + ".", columns);
     else
-      columns.add(prefix + field.name, field.type.is(Kind::List) ? "to_json(" + path + ")" : path);
+      columns.add(prefix + plain_name(record, field), field.type.is(Kind::List) ? "to_json(" + path + ")" : path);
   }
 }
 
@@ -68,7 +75,7 @@ std::string as_xml(const Type& type, const std::string& value, int depth);
 bool add_elements(const Type& record, const std::string& value, int depth, Members& elements) {
   bool differs = false;
   for (const Field& field : record.fields()) {
-    const std::string name = xml_name(field);
+    const std::string name = xml_name({plain_name(record, field), field.type});
     const std::string content = as_xml(field.type, field_of(value, field), depth);
     differs |= name != field.name || content != field_of(value, field);
     elements.add(name, content);
@@ -90,15 +97,22 @@ std::string as_xml(const Type& type, const std::string& value, int depth) {
 /// What follows `map`, or nothing if the rows can go as they are.
 std::string reshape(const Type& row, std::string_view format) {
   const bool is_table = format == "csv" || format == "xlsx";
-  if (!is_table && format != "xml") return "";
+  const bool is_xml = format == "xml";
   Members members;
   if (!row.is(Kind::Record)) {
-    members.add("value", !is_table ? as_xml(row, "row", 1) : row.is(Kind::List) ? "to_json(row)" : "row");
-  } else if (is_table) {
-    if (std::ranges::none_of(row.fields(), &Type::is_nested, &Field::type)) return "";
+    if (!is_table && !is_xml) return "";
+    members.add("value", is_xml ? as_xml(row, "row", 1) : row.is(Kind::List) ? "to_json(row)" : "row");
+    return members.row();
+  }
+  if (is_xml) return add_elements(row, "row", 1, members) ? members.row() : "";
+  const auto changes = [&](const Field& field) {
+    return (is_table && field.type.is_nested()) || plain_name(row, field) != field.name;
+  };
+  if (std::ranges::none_of(row.fields(), changes)) return "";
+  if (is_table) {
     add_columns(row, "row", "", members);
-  } else if (!add_elements(row, "row", 1, members)) {
-    return "";
+  } else {
+    for (const Field& field : row.fields()) members.add(plain_name(row, field), field_of("row", field));
   }
   return members.row();
 }

@@ -75,16 +75,6 @@ inline const char* JsonScanner::skip_scalar(const char* at) {
   return *at > '9' ? skip_word(at) : skip_number(at);
 }
 
-const char* JsonScanner::skip_key(const char* at, std::string_view& key, bool& escaped) {
-  at = skip_space(at);
-  if (*at != '"') return fail(at, "a key in double quotes");
-  const char* end = skip_string(at, escaped);
-  if (!end) return nullptr;
-  key = {at + 1, end - 1};
-  end = skip_space(end);
-  return *end == ':' ? end + 1 : fail(end, "`:`");
-}
-
 const char* JsonScanner::skip_any_value(const char* at, int depth) {
   std::array<char, most_json_depth> closers;
   int open = 0;

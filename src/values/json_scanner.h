@@ -61,7 +61,15 @@ class JsonScanner {
   }
 
   /// A key, its colon and the white space before each. `key` is what stands between the quotes.
-  const char* skip_key(const char* at, std::string_view& key, bool& escaped);
+  const char* skip_key(const char* at, std::string_view& key, bool& escaped) {
+    at = skip_space(at);
+    if (*at != '"') return fail(at, "a key in double quotes");
+    const char* end = skip_string(at, escaped);
+    if (!end) return nullptr;
+    key = {at + 1, end - 1};
+    end = skip_space(end);
+    return *end == ':' ? end + 1 : fail(end, "`:`");
+  }
 
   /// Notes a mistake, and gives null.
   [[gnu::cold]] const char* fail(const char* at, std::string_view expected);

@@ -5,7 +5,6 @@
 
 #include "base/usage_error.h"
 #include "io/input_file.h"
-#include "io/memory.h"
 
 namespace tenon::connect {
 
@@ -14,10 +13,10 @@ class Inputs::Peek final : public io::Input {
   explicit Peek(Stream& stream) : stream_(stream) {}
 
   size_t read(char* into, size_t capacity) override {
-    size_t count = stream_.peeked.copy(into, capacity, offset_);
+    size_t count = stream_.peeked.read(into, capacity, offset_);
     if (count == 0) {
       count = stream_.rest->read(into, capacity);
-      stream_.peeked.append(into, count);
+      if (!stream_.is_taken) stream_.peeked.append({into, count});
     }
     offset_ += count;
     return count;
@@ -38,10 +37,13 @@ bool is_stream(const std::string& path) {
 Inputs::Stream& Inputs::find_stream(const std::string& path) {
   auto found = streams_.find(path);
   if (found == streams_.end()) {
-    found =
-        streams_.emplace(path, Stream{"", io::open_input(path, {&context_.bytes_read, context_.interrupted})}).first;
+    constexpr size_t most_peeked_in_memory = size_t{8} << 20;
+    found = streams_
+                .emplace(path, Stream{{context_.temporary_folder, most_peeked_in_memory},
+                                      io::open_input(path, {&context_.bytes_read, context_.interrupted})})
+                .first;
   }
-  if (found->second.rest) return found->second;
+  if (!found->second.is_taken) return found->second;
   throw usage_error(
       fmt::format("two sources read {}, which can be read only once", path == "-" ? "standard input" : path),
       "let the flows share one source");
@@ -59,7 +61,8 @@ std::unique_ptr<io::Input> Inputs::open(const std::string& path) {
     return io::open_input(path, {&context_.bytes_read, context_.interrupted});
   const std::scoped_lock lock(mutex_);
   Stream& stream = find_stream(path);
-  return io::prepend(std::move(stream.peeked), std::move(stream.rest));
+  stream.is_taken = true;
+  return std::make_unique<Peek>(stream);
 }
 
 }  // namespace tenon::connect

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "connect/connector.h"
+#include "connect/files/recording.h"
 #include "io/stream.h"
 
 namespace tenon::connect {
@@ -26,8 +27,9 @@ class Inputs {
 
  private:
   struct Stream {
-    std::string peeked;
-    std::unique_ptr<io::Input> rest;  ///< Null once `open` has taken it.
+    Recording peeked;
+    std::unique_ptr<io::Input> rest;
+    bool is_taken = false;  ///< By `open`. From then on nothing more is kept.
   };
   class Peek;
 

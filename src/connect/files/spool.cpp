@@ -1,11 +1,8 @@
 #include "connect/files/spool.h"
 
-#include <fcntl.h>
 #include <array>
-#include <cstdlib>
 
-#include "io/descriptor.h"
-#include "io/system_write.h"
+#include "connect/files/recording.h"
 
 namespace tenon::connect {
 namespace {
@@ -13,22 +10,16 @@ namespace {
 class Spool final : public io::OutputFile {
  public:
   Spool(std::unique_ptr<io::OutputFile> output, const std::string& folder)
-      : output_(std::move(output)), description_("a temporary file in " + folder) {
-    std::string name = folder + "/tenon-XXXXXX";
-    file_ = io::Descriptor(::mkostemp(name.data(), O_CLOEXEC));
-    if (!file_.is_open() || ::unlink(name.c_str()) != 0) io::fail_to_write(description_, errno);
-  }
+      : output_(std::move(output)), recording_(folder, 0) {}
 
-  void write(std::string_view bytes) override { io::write_fully(file_.number(), bytes, description_); }
+  void write(std::string_view bytes) override { recording_.append(bytes); }
   void finish() override {}
 
   void commit() override {
     std::array<char, 64 << 10> piece;
-    for (off_t offset = 0;;) {
-      const ssize_t count = ::pread(file_.number(), piece.data(), piece.size(), offset);
-      if (count < 0) io::fail_to_write(description_, errno);
-      if (count == 0) break;
-      output_->write({piece.data(), static_cast<size_t>(count)});
+    for (size_t offset = 0; offset < recording_.size();) {
+      const size_t count = recording_.read(piece.data(), piece.size(), offset);
+      output_->write({piece.data(), count});
       offset += count;
     }
     output_->finish();
@@ -39,8 +30,7 @@ class Spool final : public io::OutputFile {
 
  private:
   std::unique_ptr<io::OutputFile> output_;
-  std::string description_;
-  io::Descriptor file_;
+  Recording recording_;
 };
 
 }  // namespace

@@ -74,7 +74,9 @@ class Cursor {
   Buffer unescaped_;
 };
 
-/// Puts a NUL byte into the padding of a block's text, as the scanner needs.
-inline void terminate(std::string_view text) { const_cast<char*>(text.data())[text.size()] = '\0'; }
+/// Puts a NUL byte after a part of a block's text, as the scanner needs, and gives the byte that was there.
+inline char terminate(std::string_view text, char with = '\0') {
+  return std::exchange(const_cast<char*>(text.data())[text.size()], with);
+}
 
 }  // namespace tenon::formats::json

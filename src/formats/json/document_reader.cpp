@@ -1,4 +1,5 @@
 #include "base/codes.h"
+#include "formats/few_records.h"
 #include "formats/json/block_decoder.h"
 
 namespace tenon::formats::json {
@@ -8,20 +9,19 @@ namespace {
 class DocumentReader final : public Reader {
  public:
   DocumentReader(const ReadSpec& spec, std::unique_ptr<io::Input> input)
-      : spec_(spec), cutter_(spec, decoded_input(spec, std::move(input))), finder_(spec) {}
+      : spec_(spec), cutter_(spec, decoded_input(spec, std::move(input))), finder_(spec), few_(spec.row, '}') {}
 
   std::unique_ptr<BlockReader> make_block_reader() override;
 
   bool fetch(TextBlock& block, RowFinder::Found& found) {
     if (is_done_) return false;
     const auto find_cut = [&](std::string_view text, bool at_end) {
-      terminate(text);
       const size_t size = finder_.find(text, at_end, found);
       is_done_ = at_end || found.failure;
       if (at_end && !found.failure) found = {std::move(found.pieces), finder_.missing_path()};
       return BlockCutter::Cut{size};
     };
-    if (!cutter_.fetch(block, find_cut)) {
+    if (!cutter_.fetch(block, [&](std::string_view text, bool at_end) { return few_.cut(text, at_end, find_cut); })) {
       block.bytes.clear();
       block.first_line = cutter_.line();
       find_cut({block.bytes.reserve(1), 0}, true);
@@ -33,6 +33,7 @@ class DocumentReader final : public Reader {
   ReadSpec spec_;
   BlockCutter cutter_;
   RowFinder finder_;
+  FewRecords few_;
   bool is_done_ = false;
 };
 
@@ -52,7 +53,7 @@ class DocumentBlock final : public BlockDecoder {
       if (!decoded.failure || scanner().problem_at() < text.end()) {
         fail(syntax_failure(scanner(), text.end()), scanner().problem_at());
       }
-    } else if (found_.failure && !decoded.failure) {
+    } else if (found_.failure && (!decoded.failure || (found_.failure_at && found_.failure_at < text.end()))) {
       fail(*found_.failure, found_.failure_at);
     } else if (!has_each_ && !found_.pieces.empty() && found_.pieces[0].depth == 0 && row_has_no_field()) {
       drop_row();

@@ -148,10 +148,14 @@ Inferred infer_lines(const Spec& spec, const OpenInput& open) {
       const std::string_view line = simd::first_line(block.text().substr(begin));
       end = begin + line.size();
       if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
-      const char line_end = std::exchange(block.bytes.data()[end], '\0');
+      const char line_end = terminate(line);
       survey.cursor().restart();
-      if (survey.see(line, true) == Cursor::Step::Failed) refuse(survey.cursor().failure(), spec, block, begin);
-      block.bytes.data()[end] = line_end;
+      if (survey.see(line, true) == Cursor::Step::Failed) {
+        Failure failure = survey.cursor().failure();
+        failure.hint = "each line must be one whole value; for a document that spans lines, give --from json";
+        refuse(failure, spec, block, begin);
+      }
+      terminate(line, line_end);
     }
   }
   const bool whole_lines = each_path(spec.options).empty();

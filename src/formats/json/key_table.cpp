@@ -8,11 +8,16 @@ namespace {
 
 constexpr size_t most_undeclared_keys = 200;
 
+/// With no branch for names of up to 16 bytes, since it runs only where the order of keys cannot be foreseen.
 uint64_t hash_of(std::string_view name) {
   constexpr uint64_t odd = 0x9E3779B97F4A7C15;
-  uint64_t hash = name.size();
-  for (; name.size() >= 8; name.remove_prefix(8)) hash = std::rotl((hash ^ load_word(name.data())) * odd, 29);
-  return (hash ^ (load_word(name.data()) & ((uint64_t{1} << 8 * name.size()) - 1))) * odd;
+  uint64_t hash = 0;
+  for (; name.size() > simd::chunk_size; name.remove_prefix(8))
+    hash = std::rotl((hash ^ load_word(name.data())) * odd, 29);
+  constexpr simd::Matches lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const simd::Chunk within = std::bit_cast<simd::Chunk>(lanes < static_cast<int8_t>(name.size()));
+  const auto words = std::bit_cast<std::array<uint64_t, 2>>(simd::load(name.data()) & within);
+  return (hash ^ words[0] ^ std::rotl(words[1] * odd, 29)) * odd;
 }
 
 }  // namespace

@@ -1,21 +1,22 @@
+#include "formats/few_records.h"
 #include "formats/json/block_decoder.h"
+#include "formats/text_records.h"
 #include "simd/first_line.h"
 
 namespace tenon::formats::json {
 namespace {
 
-bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
-
 /// A document on each line.
 class LineReader final : public Reader {
  public:
   LineReader(const ReadSpec& spec, std::unique_ptr<io::Input> input)
-      : spec_(spec), cutter_(spec, decoded_input(spec, std::move(input))), finder_(spec) {}
+      : spec_(spec), cutter_(spec, decoded_input(spec, std::move(input))), finder_(spec), few_(spec.row, '}') {}
 
   std::unique_ptr<BlockReader> make_block_reader() override;
 
   bool fetch(TextBlock& block) {
-    const bool fetched = cutter_.fetch(block, cut_at_line_end);
+    const bool fetched = cutter_.fetch(
+        block, [&](std::string_view text, bool at_end) { return few_.cut(text, at_end, cut_at_line_end); });
     if (each_path(spec_.options).empty()) return fetched;
     if (fetched) look_for_path(block.text());
     if (std::optional<Failure> failure = finder_.missing_path(); failure && !fetched && has_documents_) {
@@ -31,9 +32,8 @@ class LineReader final : public Reader {
     RowFinder::Found found;
     for (const char* at = text.begin(); at < text.end() && !finder_.has_found_path();) {
       const std::string_view line = simd::first_line({at, text.end()});
-      const std::string padded = std::string(line).append(padding, '\0');
       finder_.restart();
-      finder_.find({padded.data(), line.size()}, true, found);
+      finder_.find(line, true, found);
       has_documents_ |= !found.failure;
       at = line.end() + 1;
     }
@@ -42,6 +42,7 @@ class LineReader final : public Reader {
   ReadSpec spec_;
   BlockCutter cutter_;
   RowFinder finder_;
+  FewRecords few_;
   bool has_documents_ = false;
 };
 
@@ -87,11 +88,8 @@ class LineBlock final : public BlockDecoder {
   }
 
   void add_rows_within(std::string_view line) {
-    const char line_end = *line.end();
-    terminate(line);
     finder_->restart();
     finder_->find(line, true, found_);
-    const_cast<char&>(*line.end()) = line_end;
     if (found_.failure) throw located(*found_.failure, line.begin());
     add_pieces(found_.pieces, line.end());
   }

@@ -34,6 +34,13 @@ void RowFinder::restart() {
 }
 
 size_t RowFinder::find(std::string_view text, bool at_end, Found& found) {
+  const char next = terminate(text);
+  const size_t size = find_in_terminated(text, at_end, found);
+  terminate(text, next);
+  return size;
+}
+
+size_t RowFinder::find_in_terminated(std::string_view text, bool at_end, Found& found) {
   found.pieces.clear();
   found.failure.reset();
   for (Above& above : aboves_) above.is_announced = false;

@@ -35,7 +35,7 @@ class RowFinder {
 
   explicit RowFinder(const Spec& spec);
 
-  /// Goes on with text that has a NUL byte after it. Fills `found`, and gives how many bytes it is done with.
+  /// Goes on with text of a block. Fills `found`, and gives how many bytes it is done with.
   size_t find(std::string_view text, bool at_end, Found& found);
   /// Starts another document.
   void restart();
@@ -62,6 +62,7 @@ class RowFinder {
     bool is_announced = false;
   };
 
+  size_t find_in_terminated(std::string_view text, bool at_end, Found& found);
   void see_key(Found& found);
   void see_value(Found& found);
   void enter(int level);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/codes.h"
+#include "formats/few_records.h"
 #include "formats/ldif/record.h"
 #include "formats/record_origins.h"
 #include "formats/shape_builder.h"
@@ -27,7 +28,7 @@ std::string_view from_generalized_time(std::string_view text, Arena& arena) {
 
 class LdifBlock final : public BlockReader {
  public:
-  LdifBlock(const ReadSpec& spec, BlockCutter& cutter) : cutter_(cutter), builder_(spec) {
+  LdifBlock(const ReadSpec& spec, BlockCutter& cutter) : cutter_(cutter), few_(spec.row, ':'), builder_(spec) {
     for (Cells& field : builder_.root().fields()) {
       if (field.name() == modifications_field && field.type().is(Kind::List) && field.type().item().is(Kind::Record))
         modifications_ = &field;
@@ -36,7 +37,10 @@ class LdifBlock final : public BlockReader {
     }
   }
 
-  bool fetch() override { return cutter_.fetch(block_, cut_at_empty_line); }
+  bool fetch() override {
+    return cutter_.fetch(block_,
+                         [&](std::string_view text, bool at_end) { return few_.cut(text, at_end, cut_at_empty_line); });
+  }
 
   Decoded decode(Arena& arena) override {
     arena_ = &arena;
@@ -134,6 +138,7 @@ class LdifBlock final : public BlockReader {
   }
 
   BlockCutter& cutter_;
+  FewRecords few_;
   TextBlock block_;
   ShapeBuilder builder_;
   std::unordered_map<std::string, Cells*> attributes_;

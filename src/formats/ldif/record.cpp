@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/text_records.h"
 #include "simd/first_line.h"
 #include "simd/scan.h"
 #include "values/base64.h"
@@ -70,11 +71,18 @@ std::string_view RecordParser::take_line() {
   return line;
 }
 
+/// Spaces alone on a line go on with a value only if more follows. Otherwise an editor left them on an empty line.
+bool RecordParser::is_at_continuation() const {
+  if (!rest_.starts_with(' ')) return false;
+  const std::string_view line = simd::first_line(rest_);
+  return !is_blank(line) || rest_.substr(after_line_end(rest_, line.size())).starts_with(' ');
+}
+
 std::string_view RecordParser::take_unfolded_line() {
   std::string_view line = take_line();
   const auto offset = static_cast<size_t>(line.begin() - block_.text().begin());
-  if (!line.empty() && rest_.starts_with(' ')) {
-    for (unfolded_ = line; rest_.starts_with(' ');) unfolded_ += take_line().substr(1);
+  if (!line.empty() && is_at_continuation()) {
+    for (unfolded_ = line; is_at_continuation();) unfolded_ += take_line().substr(1);
     line = arena_.copy(unfolded_);
   }
   // A fold may fall inside a character, so only the unfolded line tells.
@@ -95,8 +103,8 @@ const Record* RecordParser::next() {
     while (!rest_.empty()) {
       const char* start = rest_.begin();
       const std::string_view line = take_unfolded_line();
-      if (line.empty()) break;
-      if (line[0] == '#' || (record_.text.empty() && (line.starts_with("version:") || trim(line).empty()))) continue;
+      if (line.empty() || (is_blank(line) && rest_.starts_with("dn:"))) break;
+      if (line[0] == '#' || is_blank(line) || (record_.text.empty() && line.starts_with("version:"))) continue;
       record_.text = {record_.text.empty() ? start : record_.text.begin(), line_end_};
       add_line(line);
     }

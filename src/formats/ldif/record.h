@@ -62,6 +62,7 @@ class RecordParser {
 
  private:
   std::string_view take_line();
+  bool is_at_continuation() const;
   std::string_view take_unfolded_line();
   void add_line(std::string_view text);
   bool is_about_search();
