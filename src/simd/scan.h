@@ -8,7 +8,6 @@
 /// short value use simd/short_text.h. The text needs no padding. `TENON_SIMD=off` selects plain instructions.
 namespace tenon::simd {
 
-size_t count_byte(std::string_view text, char byte);
 /// LF, CR LF and a lone CR each count once.
 size_t count_line_ends(std::string_view text);
 
@@ -17,17 +16,13 @@ constexpr size_t mask_words(size_t bytes) { return (bytes + 63) / 64; }
 /// Fills `mask_words(text.size())` words. Bit `i % 64` of word `i / 64` says whether `text[i]` is one of `bytes`, of
 /// which there are one to eight.
 void find_masks(std::string_view text, std::string_view bytes, uint64_t* masks);
-/// The same for the bytes that are not ASCII.
-void find_non_ascii_masks(std::string_view text, uint64_t* masks);
 
-/// `list_bits` and `find_positions` may write this many items past those that they report.
+/// `list_bits` may write this many items past those that it reports.
 inline constexpr size_t position_slack = 16;
 
 size_t count_bits(const uint64_t* masks, size_t words);
 /// Writes the number of each set bit, in order, and gives their count.
 size_t list_bits(const uint64_t* masks, size_t words, uint32_t* positions);
-/// Writes the place of each byte that is one of `bytes` (one to eight), in order, and gives their count.
-size_t find_positions(std::string_view text, std::string_view bytes, uint32_t* positions);
 
 /// The length of the longest start of `text` that is ASCII.
 size_t ascii_prefix(std::string_view text);

@@ -119,6 +119,25 @@ bool NumberReader::read_long_decimal(std::string_view text, Int128& units) const
          scale_up(size * static_cast<uint64_t>(powers_of_ten[places]) + fraction, places, negative, units);
 }
 
+bool NumberReader::read_grouped_quickly(std::string_view text, Int128& units) const {
+  const bool negative = remove_prefix(text, "-");
+  if (text.size() < 7 || text.size() > 18 || implied_ || text[0] == '0') return false;
+  const size_t first = std::countr_zero(non_digits(load_word(text.data()) ^ each_byte('0'))) / 8;
+  if (first == 0 || first > 3 || (text[first] != ',' && text[first] != '.')) return false;
+  const char group = text[first];
+  const char mark = group == ',' ? '.' : ',';
+  if ((decimal_ && !decimal_->starts_with(mark)) || (thousands_ && !thousands_->starts_with(group))) return false;
+  uint64_t size = join_digits(first_digits(text.data(), first));
+  uint64_t part = 0;
+  for (text.remove_prefix(first); text.size() > 4 && text[0] == group; text.remove_prefix(4)) {
+    if (!join(first_digits(text.data() + 1, 3), part)) return false;
+    size = size * 1000 + part;
+  }
+  const size_t places = text.size() - 1;
+  return text[0] == mark && places > 0 && join_many(text.data() + 1, places, part) &&
+         scale_up(size * static_cast<uint64_t>(powers_of_ten[places]) + part, places, negative, units);
+}
+
 bool NumberReader::read_float_quickly(std::string_view text, double& value) const {
   if (places_after_point_ != ~1U) return false;
   const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), value);

@@ -55,6 +55,8 @@ class NumberReader {
     return join(digits, size) && scale_up(size, places, negative, units);
   }
 
+  /// `1,234.50` or `1.234,50`, where one mark tells what the other is.
+  bool read_grouped_quickly(std::string_view text, Int128& units) const;
   bool read_float_quickly(std::string_view text, double& value) const;
 
  private:

@@ -42,10 +42,15 @@ TimeReader::TimeReader(Kind kind, const Spelling& spelling)
     layout_ = TimeLayout::of(spelling.formats[0]);
   } else if (kind == Kind::Date || kind == Kind::Time) {
     layout_ = layout_for_pattern(kind == Kind::Date ? "%F" : "%T");
+    if (kind == Kind::Date) other_dates_ = {*layout_for_pattern("%d.%m.%Y"), *layout_for_pattern("%Y/%m/%d")};
   } else {
     layout_ = layout_for_pattern("%FT%T");
     spaced_layout_ = layout_for_pattern("%F %T");
   }
+}
+
+bool TimeReader::read_other_date(std::string_view text, int64_t& days) const {
+  return std::ranges::any_of(other_dates_, [&](const TimeLayout& layout) { return read_date_as(layout, text, days); });
 }
 
 bool TimeReader::read_quickly(std::string_view text, int64_t& value) const {

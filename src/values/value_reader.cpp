@@ -83,8 +83,11 @@ class ValueReader::Compiled {
         return use([](Text text, int64_t& value) { return NumberReader::read_int_quickly(text, value); },
                    [&](Text text) { return Reading<int64_t>(number_->read_exact(text)); });
       case Kind::Decimal:
-        return use([&number = *number_](Text text, Int128& units) { return number.read_decimal_quickly(text, units); },
-                   [&](Text text) { return number_->read_exact(text); });
+        return use(
+            [&number = *number_](Text text, Int128& units) {
+              return number.read_decimal_quickly(text, units) || number.read_grouped_quickly(text, units);
+            },
+            [&](Text text) { return number_->read_exact(text); });
       case Kind::Float:
         return use([&](Text text, double& value) { return number_->read_float_quickly(text, value); },
                    [&](Text text) { return number_->read_float(text); });
@@ -119,21 +122,35 @@ class ValueReader::Compiled {
     const Text* texts = cells.texts();
     T* values = arena.allocate<T>(size);
     uint8_t* nulls = nullptr;
-    for (uint32_t row = 0; row < size; ++row) {
+    const auto read_row = [&](uint32_t row) __attribute__((always_inline)) {
       T value;
       if (quickly(texts[row], value)) [[likely]] {
         values[row] = value;
-        continue;
+        return;
       }
       const Text text = texts[row].empty() ? texts[row] : trim(texts[row]);
       if (cells.is_null(row) || (text.empty() && blank_is_null_)) {
         if (type_.required()) report_missing(row, faults);
       } else if (read_untidy(text, row, faults, quickly, carefully, values[row])) {
-        continue;
+        return;
       }
       if (!nulls) nulls = arena.zeros<uint8_t>(size);
       nulls[row] = 1;
       values[row] = null_value<T>();
+    };
+    if (!cells.nulls || type_.required()) {
+      for (uint32_t row = 0; row < size; ++row) read_row(row);
+    } else {
+      // Nulls cannot be predicted, so the other rows are listed first, with no branch.
+      nulls = static_cast<uint8_t*>(std::memcpy(arena.allocate<uint8_t>(size), cells.nulls, size));
+      std::fill_n(values, size, null_value<T>());
+      auto* present = arena.allocate<uint32_t>(size + 1);
+      size_t count = 0;
+      for (uint32_t row = 0; row < size; ++row) {
+        present[count] = row;
+        count += !nulls[row];
+      }
+      for (const uint32_t row : std::span(present, count)) read_row(row);
     }
     return make_column(arena, size, values, nulls);
   }

@@ -8,12 +8,19 @@
 #include "formats/text_records.h"
 
 namespace tenon::formats::csv {
+namespace {
+
+/// So many rows stay in the first-level cache while one column after another is taken from them.
+constexpr size_t cached_rows = 64;
+
+}  // namespace
 
 void Grid::arrange(std::string_view text, const Marks& marks, bool has_quotes, Decoded& decoded) {
   text_ = text;
   cell_ends_ = marks.cell_ends.data();
   has_quotes_ = has_quotes;
   rows_.clear();
+  least_cells_ = table_.width;
   Faults widths;
   Row row{};
   for (const uint32_t end : marks.record_ends) {
@@ -48,6 +55,7 @@ inline bool Grid::is_empty(const Row& row) const {
 }
 
 void Grid::check_width(const Row& row, Faults& faults) {
+  least_cells_ = std::min<size_t>(least_cells_, row.cell_count);
   const auto reject = [&](std::string_view advice) {
     faults.push_back(
         {static_cast<uint32_t>(rows_.size()), codes::malformed_record,
@@ -73,7 +81,7 @@ void Grid::find_odd_cells(std::span<const uint32_t> after_quotes, Faults& faults
     if (row == rows_.size()) return;
     while (cell_ends_[rows_[row].first_cell + column] < place) ++column;
     const bool is_malformed = text_[place] != table_.delimiters.quote;
-    if (is_malformed) {
+    if (is_malformed && (faults.empty() || faults.back().row != row)) {
       faults.push_back({row, codes::malformed_record,
                         fmt::format("cell {} goes on after its closing quote: {}; a quote within quotes is doubled",
                                     column + 1, quote_value(cell(rows_[row], column)))});
@@ -85,38 +93,49 @@ void Grid::find_odd_cells(std::span<const uint32_t> after_quotes, Faults& faults
   }
 }
 
-template <bool IsFirst, bool MayBeQuoted>
-bool Grid::take_cells(size_t column, std::string_view* texts, uint8_t* nulls) const {
+/// With `IsPlain`, every row has this cell and one before it.
+template <bool IsPlain, bool MayBeQuoted>
+void Grid::take_cells(std::span<const Row> rows, size_t column, std::string_view* texts, uint8_t* nulls) const {
   const char* text = text_.data();
   const uint32_t* ends = cell_ends_ + column;
   const char quote = table_.delimiters.quote.value_or(0);
-  uint8_t any_null = 0;
-  for (const Row& row : rows_) {
-    const char* start = empty_text_bytes;
+#pragma GCC unroll 2
+  for (const Row& row : rows) {
+    size_t from = 0;
     size_t size = 0;
-    if (column < row.cell_count) [[likely]] {
+    if (IsPlain || column < row.cell_count) {
       const uint32_t* end = ends + row.first_cell;
-      const uint32_t from = IsFirst ? row.start : end[-1] + 1;
-      start = text + from;
+      from = !IsPlain && column == 0 ? row.start : size_t{end[-1]} + 1;
       size = *end - from;
     }
-    const size_t quoted = MayBeQuoted && (*start == quote) & (size != 0);
-    *texts++ = {start + quoted, size - 2 * quoted};
-    any_null |= * nulls++ = size == 0;
+    *nulls++ = size == 0;
+    // A cell that is there and empty starts at a separator or a line end.
+    const size_t quoted = MayBeQuoted && (text[from] == quote) & (IsPlain || size != 0);
+    *texts++ = {text + from + quoted, size - 2 * quoted};
   }
-  return any_null;
 }
 
-const Column& Grid::column(size_t column, Arena& arena) const {
-  auto* texts = arena.allocate<std::string_view>(size());
-  auto* nulls = arena.allocate<uint8_t>(size());
-  const auto take = column == 0   ? (has_quotes_ ? &Grid::take_cells<true, true> : &Grid::take_cells<true, false>)
-                    : has_quotes_ ? &Grid::take_cells<false, true>
-                                  : &Grid::take_cells<false, false>;
-  const bool has_nulls = (this->*take)(column, texts, nulls);
-  for (const auto [row, is_malformed] : odd_cells_[column])
-    texts[row] = is_malformed ? empty_text : undouble_quotes(texts[row], *table_.delimiters.quote, arena);
-  return make_column(arena, size(), texts, has_nulls ? nulls : nullptr);
+std::span<const Column> Grid::take_columns(std::span<const size_t> columns, Arena& arena) const {
+  const size_t stride = size();
+  auto* texts = arena.allocate<std::string_view>(stride * columns.size());
+  auto* nulls = arena.allocate<uint8_t>(stride * columns.size());
+  for (size_t first = 0; first < size(); first += cached_rows) {
+    const auto rows = std::span(rows_).subspan(first, std::min(cached_rows, size() - first));
+    for (size_t index = 0; index < columns.size(); ++index) {
+      const bool is_plain = columns[index] > 0 && columns[index] < least_cells_;
+      const auto take = is_plain      ? (has_quotes_ ? &Grid::take_cells<true, true> : &Grid::take_cells<true, false>)
+                        : has_quotes_ ? &Grid::take_cells<false, true>
+                                      : &Grid::take_cells<false, false>;
+      (this->*take)(rows, columns[index], texts + index * stride + first, nulls + index * stride + first);
+    }
+  }
+  Column* taken = arena.allocate<Column>(columns.size());
+  for (size_t index = 0; index < columns.size(); ++index, texts += stride, nulls += stride) {
+    for (const auto [row, is_malformed] : odd_cells_[columns[index]])
+      texts[row] = is_malformed ? empty_text : undouble_quotes(texts[row], *table_.delimiters.quote, arena);
+    taken[index] = make_column(arena, size(), texts, std::memchr(nulls, 1, size()) ? nulls : nullptr);
+  }
+  return {taken, columns.size()};
 }
 
 }  // namespace tenon::formats::csv

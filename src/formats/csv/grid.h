@@ -13,14 +13,15 @@ class Grid {
  public:
   Grid(const TableStart& table, bool ragged) : table_(table), ragged_(ragged) {}
 
-  /// Leaves out the empty rows, and gives a fault to each that is malformed. `text` has padding.
+  /// Leaves out the empty rows, and gives a fault to each that is malformed. `text` has padding, which starts with a
+  /// line end.
   void arrange(std::string_view text, const Marks& marks, bool has_quotes, Decoded& decoded);
 
   size_t size() const { return rows_.size(); }
   /// Without its line end.
   std::string_view record(size_t row) const { return {text_.data() + rows_[row].start, text_.data() + rows_[row].end}; }
-  /// As text, without quotes. An empty cell is null.
-  const Column& column(size_t column, Arena& arena) const;
+  /// These columns as text, without quotes. An empty cell is null.
+  std::span<const Column> take_columns(std::span<const size_t> columns, Arena& arena) const;
 
  private:
   struct Row {
@@ -39,14 +40,15 @@ class Grid {
   bool is_empty(const Row& row) const;
   void check_width(const Row& row, Faults& faults);
   void find_odd_cells(std::span<const uint32_t> after_quotes, Faults& faults);
-  template <bool IsFirst, bool MayBeQuoted>
-  bool take_cells(size_t column, std::string_view* texts, uint8_t* nulls) const;
+  template <bool IsPlain, bool MayBeQuoted>
+  void take_cells(std::span<const Row> rows, size_t column, std::string_view* texts, uint8_t* nulls) const;
 
   const TableStart& table_;
   bool ragged_;
   std::string_view text_;
   const uint32_t* cell_ends_ = nullptr;
   bool has_quotes_ = false;
+  size_t least_cells_ = 0;  ///< Of any row, up to the width.
   std::vector<Row> rows_;
   std::vector<std::vector<OddCell>> odd_cells_;  ///< For each column.
 };

@@ -14,7 +14,6 @@ constexpr std::string_view quote_hint = R"(close the quote, or add `quote: ""` i
 
 struct FieldReader {
   size_t field;
-  size_t column;
   ValueReader values;
 };
 
@@ -25,8 +24,9 @@ struct CsvReader final : Reader {
     for (size_t index = 0; index < table.columns.size(); ++index) {
       const Field& field = spec.row.fields()[index];
       ValueReader values(field.type, field.name, spec.options, dialect);
-      if (spec.usage.field(index).used() || !values.is_identity())
-        fields.push_back({index, table.columns[index], std::move(values)});
+      if (!spec.usage.field(index).used() && values.is_identity()) continue;
+      fields.push_back({index, std::move(values)});
+      columns.push_back(table.columns[index]);
     }
   }
 
@@ -36,6 +36,7 @@ struct CsvReader final : Reader {
   BlockCutter cutter;
   TableStart table;
   std::vector<FieldReader> fields;
+  std::vector<size_t> columns;  ///< For each of `fields`.
 };
 
 class CsvBlockReader final : public BlockReader {
@@ -59,12 +60,14 @@ class CsvBlockReader final : public BlockReader {
 
   Decoded decode(Arena& arena) override {
     Decoded decoded;
+    block_.bytes.data()[block_.bytes.size()] = '\n';
     Marks marks = scanner_.marks(block_.text(), arena);
     decoded.failure = drop_unreadable_records(marks);
     grid_.arrange(block_.text(), marks, scanner_.has_quotes(), decoded);
     Column& rows = make_record(arena, grid_.size(), reader_.table.columns.size());
-    for (const auto& [field, column, values] : reader_.fields)
-      rows.fields[field] = &values.read(grid_.column(column, arena), arena, decoded.faults);
+    const Column* cells = grid_.take_columns(reader_.columns, arena).data();
+    for (const auto& [field, values] : reader_.fields)
+      rows.fields[field] = &values.read(*cells++, arena, decoded.faults);
     decoded.rows = &rows;
     return decoded;
   }

@@ -11,6 +11,9 @@
 namespace tenon::formats::csv {
 namespace {
 
+/// Matching names is slow, so the search for a header also ends after this many cells.
+constexpr size_t header_search_cells = 2'000'000;
+
 Failure broken_header(const std::string& file, int64_t line) {
   Failure failure(codes::malformed_file, "a quote in the header is not closed where its cell ends", file, line);
   failure.hint = R"(if the file's quotes are plain text, add `quote: ""`)";
@@ -21,10 +24,13 @@ TopRow find_declared_header(const Spec& spec, TopRows& top, const BlockCutter& c
   HeaderFinder finder(spec.row, spec.file);
   const int64_t first_line = cutter.line();
   bool saw_cells = false;
-  for (size_t tried = 0; tried < header_search_rows && !top.at_end(); ++tried, top.skip_line()) {
+  size_t cell_count = 0;
+  for (size_t tried = 0; tried < header_search_rows && !top.at_end(); ++tried, top.skip_lines(1)) {
+    if (cell_count > header_search_cells) break;
     for (const char separator : top.separators()) {
       TopRow row = top.peek(separator);
       if (!row.is_well_formed) continue;
+      cell_count += row.cells.size();
       saw_cells |= tried == 0;
       auto found = finder.match(row.cells, cutter.line());
       if (!found) continue;
@@ -36,7 +42,7 @@ TopRow find_declared_header(const Spec& spec, TopRows& top, const BlockCutter& c
 }
 
 TopRow find_first_header(const Spec& spec, TopRows& top, const BlockCutter& cutter) {
-  for (size_t tried = 0; tried < header_search_rows && !top.at_end(); ++tried, top.skip_line()) {
+  for (size_t tried = 0; tried < header_search_rows && !top.at_end(); ++tried, top.skip_lines(1)) {
     TopRow row = top.peek();
     if (!row.is_well_formed) throw broken_header(spec.file, cutter.line());
     if (row.used_width() > 0) return row;
@@ -56,7 +62,8 @@ size_t count_fitting_cells(const Spec& spec, const TopRow& row) {
 TopRow find_first_data(const Spec& spec, TopRows& top, size_t width) {
   if (width == 1 && !takes_columns_from_header(spec)) return top.peek(top.separators()[0]);
   // In a table that may have one column, an empty line is a row.
-  while (width > 1 && top.peek().cells == std::vector<std::string>(1)) top.skip_line();
+  const auto is_empty_line = [&] { return top.peek().cells == std::vector<std::string>(1); };
+  for (size_t tried = 0; width > 1 && tried < header_search_rows && is_empty_line(); ++tried) top.skip_lines(1);
   std::optional<TopRow> best;
   const auto fit = [&](const TopRow& row) {
     return std::pair(count_fitting_cells(spec, row), row.cells.size() == width);

@@ -1,5 +1,8 @@
 #include "formats/csv/top_rows.h"
 
+#include <fmt/format.h>
+
+#include "base/codes.h"
 #include "formats/csv/csv.h"
 #include "formats/csv/scanner.h"
 #include "formats/text_records.h"
@@ -11,6 +14,7 @@ namespace {
 
 /// Up here, a quote that is still open after this many bytes is taken to belong to a title.
 constexpr size_t longest_open_quote = size_t{1} << 20;
+constexpr size_t most_columns = 100'000;
 
 /// Excel's `sep=;`, which it puts in quotes and fills up with separators when it saves the file again.
 std::optional<char> declared_separator(std::string_view line) {
@@ -41,21 +45,15 @@ size_t TopRow::used_width() const {
 TopRows::TopRows(const Options& options, BlockCutter& cutter)
     : cutter_(cutter), quote_(delimiters_of(options).quote), separators_(usual_separators) {
   const int64_t skip = options.number("skip").value_or(0);
-  if (!at_end()) {
-    const size_t size = read({',', std::nullopt}).size;
-    const std::string_view line = cutter_.ahead().substr(0, size);
-    if (const auto declared = declared_separator(line.substr(0, line.find_first_of("\r\n")))) {
-      separators_ = *declared;
-      skip_line();
-    }
+  while (!cutter_.ahead().contains('\n') && !cutter_.ahead().contains('\r') && cutter_.read_ahead()) {
   }
+  const auto declared = declared_separator(cutter_.ahead().substr(0, cutter_.ahead().find_first_of("\r\n")));
+  if (declared) separators_ = *declared;
   separators_ = options.text("separator").value_or(separators_);
-  while (cutter_.line() <= skip && !at_end()) skip_line();
+  skip_lines(std::max<int64_t>(skip, declared ? 1 : 0));
 }
 
 bool TopRows::at_end() { return cutter_.ahead().empty() && !cutter_.read_ahead(); }
-
-TopRow TopRows::peek(char separator) { return read({separator, quote_}); }
 
 TopRow TopRows::peek() {
   for (const char separator : separators_)
@@ -63,9 +61,19 @@ TopRow TopRows::peek() {
   return peek(separators_[0]);
 }
 
-void TopRows::skip_line() { cutter_.skip(read({',', std::nullopt}).size); }
+void TopRows::skip_lines(int64_t count) {
+  while (count > 0 && !at_end()) {
+    const std::string_view text = cutter_.ahead().substr(0, cut_at_line_end(cutter_.ahead(), cutter_.at_end()).size);
+    size_t size = 0;
+    for (; count > 0 && size < text.size(); --count)
+      size = after_line_end(text, std::min(text.find_first_of("\r\n", size), text.size()));
+    cutter_.skip(size);
+    if (text.empty()) cutter_.read_ahead();
+  }
+}
 
-TopRow TopRows::read(simd::Delimiters delimiters) {
+TopRow TopRows::peek(char separator) {
+  const simd::Delimiters delimiters{separator, quote_};
   Scanner scanner(delimiters);
   TopRow row{.separator = delimiters.separator};
   for (size_t window = 512; row.size == 0 && !at_end();) {
@@ -82,6 +90,10 @@ TopRow TopRows::read(simd::Delimiters delimiters) {
   if (text.empty()) return row;
   Arena arena;
   const Marks marks = scanner.marks(text, arena);
+  if (marks.cell_ends.size() > most_columns) {
+    throw Failure(codes::limit_exceeded, fmt::format("the row has more than {} columns", most_columns), cutter_.file(),
+                  cutter_.line());
+  }
   for (const uint32_t place : marks.after_quotes) row.is_well_formed &= text[place] == delimiters.quote;
   size_t start = 0;
   for (const uint32_t end : marks.cell_ends) {

@@ -32,12 +32,10 @@ class TopRows {
   TopRow peek(char separator);
   /// Under the first separator that it holds.
   TopRow peek();
-  /// Goes to the next line even within quotes, since a title need not be CSV.
-  void skip_line();
+  /// Goes by lines even within quotes, since a title need not be CSV.
+  void skip_lines(int64_t count);
 
  private:
-  TopRow read(simd::Delimiters delimiters);
-
   BlockCutter& cutter_;
   std::optional<char> quote_;
   std::string separators_;

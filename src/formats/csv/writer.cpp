@@ -69,9 +69,14 @@ class CsvPrinter final : public RowPrinter {
   }
 
   void print(const Column& rows, Arena& arena, Buffer& out, size_t* ends, Faults& faults) override {
+    const auto* no_nulls = arena.zeros<uint8_t>(rows.size);
     for (size_t field = 0; field < slots_.size(); ++field) {
       Slot& slot = slots_[field];
       slot.column = slot.style == Style::Text ? slot.printer.to_text(rows.field(field), arena) : rows.field(field);
+      if (!slot.column.nulls) slot.column.nulls = no_nulls;
+      // Most nulls cannot be predicted, so it is quicker to print a small value and take it back.
+      const bool is_small = slot.style == Style::Text || slot.style == Style::Int || slot.style == Style::Decimal;
+      slot.tests_null = !is_small || !slot.null_text.empty();
     }
     const SpecialBytes special(delimiters_);
     const char separator = delimiters_.separator;
@@ -79,12 +84,14 @@ class CsvPrinter final : public RowPrinter {
     for (uint32_t row = 0; row < rows.size; ++row) {
       char* at = out.reserve(row_room_);
       for (const Slot& slot : slots) {
-        if (slot.column.is_null(row)) {
+        const size_t is_null = slot.column.nulls[row];
+        if (slot.tests_null & is_null) {
           if (!slot.null_text.empty()) at += slot.null_text.copy(at, slot.null_text.size());
         } else if (slot.style != Style::Text) {
-          at = slot.printer.print(at, slot.column, row);
-        } else if (const std::string_view text = slot.column.texts()[row]; copy_short(at, text, special)) [[likely]] {
-          at += text.size();
+          at += (slot.printer.print(at, slot.column, row) - at) & (is_null - 1);
+        } else if (const std::string_view text = slot.column.texts()[row];
+                   text.size() + is_null - 1 < copy_short(at, text, special) + is_null) [[likely]] {
+          at += text.size();  // It is null, or neither empty nor in need of quotes.
         } else {
           out.keep(at);
           at = print_other_text(out, slot, row, faults);
@@ -101,20 +108,21 @@ class CsvPrinter final : public RowPrinter {
  private:
   struct Slot {
     Style style = Style::Text;
+    bool tests_null = false;
     Column column;
     ValuePrinter printer;
     std::string null_text;
     std::string name;
   };
 
-  /// False for text that is empty, long or in need of quotes.
-  static bool copy_short(char* out, std::string_view text, const SpecialBytes& special) {
+  /// Copies `short_text` bytes, and gives how many of them need no quotes.
+  static size_t copy_short(char* out, std::string_view text, const SpecialBytes& special) {
     const simd::Chunk first = simd::load(text.data());
     const simd::Chunk second = simd::load(text.data() + simd::chunk_size);
     simd::store(out, first);
     simd::store(out + simd::chunk_size, second);
     const uint64_t found = simd::bits(special(first)) | simd::bits(special(second)) << simd::chunk_size;
-    return text.size() - 1 < static_cast<size_t>(std::countr_zero(found | uint64_t{1} << short_text));
+    return std::countr_zero(found | uint64_t{1} << short_text);
   }
 
   [[gnu::noinline]] char* print_other_text(Buffer& out, const Slot& slot, uint32_t row, Faults& faults) const {

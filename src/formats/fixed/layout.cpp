@@ -58,8 +58,12 @@ class Planner {
 
   void size_value(Place& place) {
     const Options& options = place.type.options();
-    if (!options.has("width"))
-      complain(place, "needs a width", fmt::format("declare it as in `{}(width: 10)`", kind_name(place.type.kind())));
+    if (!options.has("width")) {
+      complain(place, "needs a width",
+               direction_ == Direction::Read
+                   ? "give its type one, as in `text(width: 10)`"
+                   : R"(declare the target with a shape: `target out = fixed("out.txt") { id: int(width: 10) }`)");
+    }
     place.width = count(place, "width").value_or(1);
     place.aligns_right = options.text("align").value_or(place.type.is_number() ? "right" : "left") == "right";
     place.pad = options.text("pad").value_or(" ");
