@@ -26,7 +26,7 @@ class Planner {
     add_parts(levels_.back(), true);
     for (; levels_.size() > 1; levels_.pop_back()) levels_.end()[-2].parts.push_back(std::move(levels_.back()));
     DocumentPlan plan{std::move(levels_.front()), std::move(names), has_values_above_};
-    for (auto [prefix, uri] : spec_.options.pairs("namespaces"))
+    for (const auto& [prefix, uri] : spec_.options.pairs("namespaces"))
       plan.namespaces.emplace_back(prefix == "xmlns" ? "" : prefix, uri);
     if (spec_.options.has("xsd")) follow_schema(spec_, plan);
     finish(plan.root, plan);

@@ -1,5 +1,6 @@
 #include "formats/xml/reader.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>

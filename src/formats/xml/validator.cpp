@@ -7,6 +7,7 @@
 #include <libxml/xmlschemas.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/codes.h"
 #include "base/fault.h"
