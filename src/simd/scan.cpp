@@ -61,6 +61,13 @@ uint32_t* list_many_bits(const uint8_t* bytes, size_t count, uint32_t* positions
   return positions;
 }
 
+size_t CountByte(std::string_view text, char byte) {
+  const Words words(text, static_cast<char>(~byte));
+  size_t count = 0;
+  for (size_t word = 0; word < words.size(); ++word) count += std::popcount(match_word(words[word], byte));
+  return count;
+}
+
 size_t CountLineEnds(std::string_view text) {
   const Words words(text, 0);
   size_t count = 0;
@@ -105,6 +112,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace tenon::simd {
+
+size_t count_byte(std::string_view text, char byte) { return TENON_DISPATCH(CountByte)(text, byte); }
 
 size_t count_line_ends(std::string_view text) { return TENON_DISPATCH(CountLineEnds)(text); }
 

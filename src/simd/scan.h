@@ -8,6 +8,7 @@
 /// short value use simd/short_text.h. The text needs no padding. `TENON_SIMD=off` selects plain instructions.
 namespace tenon::simd {
 
+size_t count_byte(std::string_view text, char byte);
 /// LF, CR LF and a lone CR each count once.
 size_t count_line_ends(std::string_view text);
 
