@@ -1,6 +1,7 @@
 #include "ide/refactor.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/usage_error.h"
 #include "ide/editor.h"

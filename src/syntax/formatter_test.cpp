@@ -1,5 +1,6 @@
 #include "syntax/formatter.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <random>
 

@@ -1,5 +1,6 @@
 #include "syntax/parser.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <random>
 
