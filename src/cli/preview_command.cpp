@@ -30,7 +30,7 @@ ExitStatus preview_script(const Arguments& arguments) {
     print_data(format_table(table, terminal_width(STDOUT_FILENO)));
     if (previews.failure) continue;
     const std::string count = spell_count(table.rows.size(), "row");
-    print_message(table.has_more ? fmt::format("The first {}; --rows shows more", count) : count);
+    print_message(table.has_more ? fmt::format("{} shown; --rows shows more", count) : count);
   }
   if (previews.failure) throw Failure(*previews.failure);
   if (previews.rejected) print_message(spell_count(previews.rejected, "bad record") + " would go to `rejects into`");

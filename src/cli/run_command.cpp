@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <chrono>
 
 #include "cli/command.h"
@@ -6,6 +7,7 @@
 #include "cli/script.h"
 #include "cli/terminal.h"
 #include "io/output_file.h"
+#include "run/data_file.h"
 #include "run/report.h"
 #include "run/selection.h"
 
@@ -15,16 +17,14 @@ namespace {
 /// The file of `--report`, if any. It is opened before the run, so that a wrong path costs no work.
 class ReportFile {
  public:
-  ReportFile(const std::optional<std::string>& path, connect::Claims& claims) {
-    if (!path) return;
-    file_ = io::create_output(*path);
-    if (!file_->is_direct()) claims.claim(*path);
-  }
+  ReportFile(const std::optional<std::string>& path, connect::Claims& claims)
+      : path_(path.value_or("")), claims_(claims), file_(path ? io::create_output(*path) : nullptr) {}
 
   /// Prints its own failure, which must not hide the run's.
   bool write(const plan::Program& program, const run::Result& result) {
     if (!file_) return true;
     try {
+      if (!file_->is_direct()) claims_.claim(path_);
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
       file_->write(run::format_report(program, result, elapsed.count()));
       file_->finish();
@@ -39,8 +39,21 @@ class ReportFile {
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::string path_;
+  connect::Claims& claims_;
   std::unique_ptr<io::OutputFile> file_;
 };
+
+void warn_of_misleading_paths(const plan::Program& program, const check::Environment::Assignments& outputs) {
+  for (const plan::Flow& flow : program.flows) {
+    if (!flow.into || !outputs.contains(flow.name)) continue;
+    const plan::Endpoint& target = flow.into->endpoint;
+    const formats::Format* suggested = run::format_by_extension(target.path);
+    if (!suggested || suggested->name == target.format) continue;
+    print_message(fmt::format("warning: {} gets {}, not {}: --out changes only the path", target.path, target.format,
+                              suggested->name));
+  }
+}
 
 ExitStatus run_script(const Arguments& arguments) {
   project::Workspace workspace;
@@ -49,6 +62,7 @@ ExitStatus run_script(const Arguments& arguments) {
   ReportFile report(arguments.find("--report"), session.connectors.files().claims());
   try {
     const plan::Program program = load_script(arguments.get("FILE"), workspace, session);
+    warn_of_misleading_paths(program, session.environment.outputs);
     const run::Result result = perform(program, run::choose_flows(program, arguments.all("FLOW")), session);
     const bool reported = report.write(program, result);
     const ExitStatus status = conclude(program, result);

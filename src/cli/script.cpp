@@ -7,6 +7,7 @@
 #include "base/usage_error.h"
 #include "cli/script_errors.h"
 #include "cli/terminal.h"
+#include "run/data_file.h"
 
 namespace tenon::cli {
 namespace {
@@ -20,6 +21,10 @@ size_t read_memory(const std::string& text) {
 }
 
 const project::Scope& open_script(const std::string& path, project::Workspace& workspace) {
+  if (run::format_by_extension(path)) {
+    throw usage_error(fmt::format("{} is a data file, not a script", path),
+                      fmt::format("`tenon infer {}` writes the start of a script for it", path));
+  }
   try {
     return workspace.open(path);
   } catch (Failure& failure) {

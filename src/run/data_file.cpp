@@ -64,14 +64,20 @@ std::string spell_type(const Type& type, size_t indent) {
 
 }  // namespace
 
-const formats::Format& choose_format(const std::string& path, const std::optional<std::string>& name,
-                                     std::string_view option) {
+const formats::Format* format_by_extension(const std::string& path) {
   const std::string extension = std::filesystem::path(io::without_packing_extension(path)).extension();
   const auto is_extension = [&](std::string_view known) { return equals_ignoring_ascii_case(known, extension); };
+  for (const formats::Format* format : formats::all_formats())
+    if (format->infer && std::ranges::any_of(format->extensions, is_extension)) return format;
+  return nullptr;
+}
+
+const formats::Format& choose_format(const std::string& path, const std::optional<std::string>& name,
+                                     std::string_view option) {
   std::vector<std::string_view> names;
   for (const formats::Format* format : formats::all_formats()) {
     if (!format->infer) continue;
-    if (name ? format->name == *name : std::ranges::any_of(format->extensions, is_extension)) return *format;
+    if (name ? format->name == *name : format == format_by_extension(path)) return *format;
     names.push_back(format->name);
   }
   Failure failure = usage_error(name ? fmt::format("{} is not a format that works without a script", quote_value(*name))

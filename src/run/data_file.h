@@ -16,6 +16,9 @@ struct DataFile {
   Type row;
 };
 
+/// Null unless the extension stands for a format that works without a script.
+const formats::Format* format_by_extension(const std::string& path);
+
 /// The format with that name, or else the one that the path's extension stands for. Throws a usage error that names
 /// `option` if there is none.
 const formats::Format& choose_format(const std::string& path, const std::optional<std::string>& name,

@@ -1,8 +1,10 @@
 #include "run/execute.h"
 
 #include <algorithm>
+#include <chrono>
 #include <map>
 
+#include "base/codes.h"
 #include "engine/codes.h"
 #include "run/selection.h"
 #include "run/source_endpoints.h"
@@ -21,6 +23,8 @@ class Run final : public SourceEndpoints {
       if (session_.on_start) session_.on_start(size);
       open_targets();
       static_cast<engine::Outcome&>(result_) = engine::execute(program_, flows_, *this, session_.settings);
+      // A read that the interruption cut short is not the cause.
+      if (result_.failure && result_.failure->code == codes::cannot_read) throw_if_interrupted();
       if (!result_.failure) commit_targets();
     } catch (const Failure& failure) {
       record(failure);
@@ -49,6 +53,7 @@ class Run final : public SourceEndpoints {
       if (std::ranges::count(flows_, index)) open_target(flow.into->endpoint, index, false);
       if (flow.rejects) open_target(flow.rejects->endpoint, index, true);
     }
+    at_fault_.reset();
   }
 
   void open_target(const plan::Endpoint& endpoint, size_t flow, bool holds_rejects) {
@@ -61,18 +66,26 @@ class Run final : public SourceEndpoints {
   formats::Writer& writer_of(size_t flow, bool holds_rejects) const { return *writers_.at({flow, holds_rejects}); }
 
   void commit_targets() {
+    const auto start = std::chrono::steady_clock::now();
     for (size_t index = 0; index < destinations_.size(); ++index) {
       at_fault_ = result_.targets[index].flow;
       destinations_[index]->prepare();
     }
     // A producer that the same Ctrl-C ended looks like the end of the input.
-    if (session_.settings.interrupted && *session_.settings.interrupted) {
-      throw Failure(codes::interrupted, "the run was interrupted");
-    }
+    at_fault_.reset();
+    throw_if_interrupted();
     for (size_t index = 0; index < destinations_.size(); ++index) {
       at_fault_ = result_.targets[index].flow;
       destinations_[index]->commit();
       result_.targets[index].committed = true;
+    }
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    for (engine::FlowOutcome& flow : result_.flows) flow.seconds += elapsed.count();
+  }
+
+  void throw_if_interrupted() const {
+    if (session_.settings.interrupted && *session_.settings.interrupted) {
+      throw Failure(codes::interrupted, "the run was interrupted");
     }
   }
 
