@@ -1,6 +1,7 @@
 #include "check/declared_types.h"
 
 #include <fmt/format.h>
+#include <set>
 #include <utility>
 
 #include "base/suggest.h"

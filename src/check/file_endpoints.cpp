@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <filesystem>
+#include <utility>
 
 #include "base/codes.h"
 #include "base/suggest.h"

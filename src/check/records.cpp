@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <set>
 
 #include "base/suggest.h"
 #include "check/arguments.h"

@@ -1,6 +1,8 @@
 #include "check/tests.h"
 
 #include <fmt/format.h>
+#include <array>
+#include <set>
 
 #include "base/suggest.h"
 #include "check/calls.h"

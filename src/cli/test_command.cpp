@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <set>
 
 #include "base/usage_error.h"
 #include "cli/command.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <ranges>
+#include <set>
 #include <utility>
 
 #include "check/notes.h"
