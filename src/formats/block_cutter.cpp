@@ -51,14 +51,15 @@ BlockCutter::BlockCutter(const ReadSpec& spec, std::unique_ptr<io::Input> input)
     : input_(std::move(input)),
       file_(spec.file),
       max_record_(max_record_size(spec)),
-      block_size_(std::clamp<size_t>(spec.block_size, 1, max_record_)) {}
+      block_size_(std::clamp<size_t>(spec.block_size, 1, max_record_)),
+      next_size_(block_size_) {}
 
 bool BlockCutter::fetch(TextBlock& block, const FindCut& find_cut) {
   Buffer& bytes = block.bytes;
   bytes.clear();
   bytes.append(ahead_.view());
   ahead_.clear();
-  fill(bytes, block_size_, bytes.empty());
+  fill(bytes, next_size_, bytes.empty());
   Cut cut;
   for (;; grow(bytes)) {
     if (!bytes.empty()) cut = find_cut(bytes.view(), at_end_);
@@ -66,6 +67,7 @@ bool BlockCutter::fetch(TextBlock& block, const FindCut& find_cut) {
   }
   if (bytes.empty()) return false;
   if (cut.size == 0) cut = {bytes.size()};
+  if (bytes.size() >= next_size_) next_size_ = std::min(block_size_, cut.size + cut.size / 4 + block_size_ / 64);
   ahead_.append(bytes.view().substr(cut.size));
   bytes.truncate(cut.size);
   block.first_line = line_;

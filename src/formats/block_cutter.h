@@ -72,6 +72,7 @@ class BlockCutter {
   std::string file_;
   size_t max_record_;
   size_t block_size_;
+  size_t next_size_;  ///< Less than `block_size_` while the format takes only the start of what it is offered.
   Buffer ahead_;
   int64_t line_ = 1;
   bool at_end_ = false;

@@ -109,6 +109,20 @@ std::vector<std::string> column_names(HeaderCells cells) {
   return names;
 }
 
+void add_table_problems(const Type& row, Direction direction, std::vector<OptionProblem>& problems) {
+  if (row.is(Kind::Invalid)) return;
+  if (!row.is(Kind::Record) || row.fields().empty())
+    return problems.push_back({"a row of a table is a record with at least one field"});
+  for (const Field& field : row.fields()) {
+    if (!field.type.is_nested()) continue;
+    problems.push_back({fmt::format("`{}` is a {}, but a cell holds one value", field.name,
+                                    field.type.is(Kind::List) ? "list" : "record"),
+                        direction == Direction::Write ? "map its parts to columns, or use `join(…)` or `to_json(…)`"
+                                                      : "declare it as `text` or `json`",
+                        "", field.name});
+  }
+}
+
 bool takes_columns_from_header(const Spec& spec) {
   return spec.row.is(Kind::Invalid) || spec.options.text("others") == "keep";
 }

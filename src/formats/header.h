@@ -20,6 +20,9 @@ inline constexpr size_t header_search_rows = 1000;
 /// cells at the end give no column.
 std::vector<std::string> column_names(HeaderCells cells);
 
+/// Adds what keeps a row type, if there is one, from being a row of cells.
+void add_table_problems(const Type& row, Direction direction, std::vector<OptionProblem>& problems);
+
 /// Whether the row type needs the header: there is no shape, or there is `others: "keep"`.
 bool takes_columns_from_header(const Spec& spec);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -20,8 +20,10 @@ inline size_t after_line_end(std::string_view text, size_t end) {
 /// Only white space, and the Ctrl-Z with which DOS programs end a file.
 inline bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n\x1A") == std::string_view::npos; }
 
-/// A short record still costs a slot in every column, so a block of a wide shape holds only this many.
-inline size_t most_block_records(size_t values_in_a_record) { return (size_t{1} << 19) / (values_in_a_record + 1) + 1; }
+/// However short a record is, it costs a slot in every column and perhaps a reject, so a block holds only this many.
+inline size_t most_block_records(size_t values_in_a_record) {
+  return (size_t{1} << 19) / std::max<size_t>(values_in_a_record, 32) + 1;
+}
 
 /// Gives the lines of places in a block that are asked for in order.
 class LineCounter {

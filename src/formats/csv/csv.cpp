@@ -27,19 +27,7 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
     problems.push_back(
         {"the separator and the quote must differ", "", spec.options.has("quote") ? "quote" : "separator"});
   if (spec.options.number("skip").value_or(0) < 0) problems.push_back({"`skip:` cannot be negative", "", "skip"});
-  if (spec.row.is(Kind::Invalid)) return problems;
-  if (!spec.row.is(Kind::Record) || spec.row.fields().empty()) {
-    problems.push_back({"a row of CSV is a record with at least one field"});
-    return problems;
-  }
-  for (const Field& field : spec.row.fields()) {
-    if (!field.type.is_nested()) continue;
-    problems.push_back({fmt::format("`{}` is a {}, but a cell of CSV holds one value", field.name,
-                                    field.type.is(Kind::List) ? "list" : "record"),
-                        direction == Direction::Write ? "map its parts to columns, or use `join(…)` or `to_json(…)`"
-                                                      : "declare it as `text` or `json`",
-                        "", field.name});
-  }
+  add_table_problems(spec.row, direction, problems);
   return problems;
 }
 
