@@ -67,7 +67,7 @@ void ShapeGuess::merge_all_but_items(const ShapeGuess& other) {
   if (other.any_member_) any_member_->merge(*other.any_member_);
 }
 
-Type ShapeGuess::type() const { return style_ == Style::Json ? json_type() : markup_type(); }
+Type ShapeGuess::type() const { return style_ == Style::Json ? json_type(0) : markup_type(); }
 
 bool ShapeGuess::keys_are_data() const {
   constexpr size_t many = 100;
@@ -81,19 +81,21 @@ bool ShapeGuess::keys_are_data() const {
   return each_in_few_records || (std::ranges::all_of(members_, is_id) && std::ranges::all_of(members_, holds_record));
 }
 
-Type ShapeGuess::json_type() const {
+Type ShapeGuess::json_type(int depth) const {
+  constexpr int deepest_useful_shape = 32;
+  if (depth > deepest_useful_shape) return Kind::Json;
   if (!value_.empty() + (items_ != nullptr) + (records_ > 0) > 1) return Kind::Json;
-  if (items_) return Type::list(items_->type());
+  if (items_) return Type::list(items_->json_type(depth + 1));
   if (records_ == 0) return value_.type(Kind::Json);
-  if (any_member_) return Type::keyed(any_member_->type());
+  if (any_member_) return Type::keyed(any_member_->json_type(depth + 1));
   if (members_.empty() || std::ranges::any_of(members_, &Member::repeats)) return Kind::Json;
   if (keys_are_data() || !std::ranges::all_of(members_, can_name_field, &Member::name)) {
     ShapeGuess any(style_);
     for (const Member& each : members_) any.merge(*each.guess);
-    return Type::keyed(any.type());
+    return Type::keyed(any.json_type(depth + 1));
   }
   std::vector<Field> fields;
-  for (const Member& each : members_) fields.push_back({each.name, each.guess->type()});
+  for (const Member& each : members_) fields.push_back({each.name, each.guess->json_type(depth + 1)});
   return Type::record(std::move(fields));
 }
 

@@ -93,7 +93,7 @@ class ShapeGuess {
   Member& member(std::string_view name);
   void merge_members_into_one();
   bool keys_are_data() const;
-  Type json_type() const;
+  Type json_type(int depth) const;
   Type markup_type() const;
 
   Style style_;

@@ -122,7 +122,7 @@ std::string_view kind_name(Kind kind) {
 
 std::string spell_field_name(std::string_view name) {
   if (name == "#text") return std::string(name);
-  const bool attribute = name.starts_with('@');
+  const bool attribute = name.size() > 1 && name.starts_with('@');
   const std::string_view word = name.substr(attribute);
   const bool plain = !word.empty() && !std::isdigit(static_cast<unsigned char>(word[0])) &&
                      std::ranges::all_of(word, [](unsigned char byte) { return std::isalnum(byte) || byte == '_'; });

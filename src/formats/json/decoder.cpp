@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/codes.h"
 #include "values/digits.h"
 #include "values/json_text.h"

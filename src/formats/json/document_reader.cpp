@@ -24,7 +24,8 @@ class DocumentReader final : public Reader {
     if (!cutter_.fetch(block, [&](std::string_view text, bool at_end) { return few_.cut(text, at_end, find_cut); })) {
       block.bytes.clear();
       block.first_line = cutter_.line();
-      find_cut({block.bytes.reserve(1), 0}, true);
+      block.bytes.reserve(1);
+      find_cut(block.text(), true);
     }
     return true;
   }

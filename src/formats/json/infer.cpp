@@ -120,7 +120,8 @@ Inferred infer_document(const Spec& spec, const OpenInput& open) {
   for (TextBlock block; step != Cursor::Step::End;) {
     if (!cutter.fetch(block, find_cut)) {
       block = {.first_line = cutter.line()};
-      find_cut({block.bytes.reserve(1), 0}, true);
+      block.bytes.reserve(1);
+      find_cut(block.text(), true);
     }
     if (step == Cursor::Step::Failed) {
       // The rest of the block may end in the middle of a character.

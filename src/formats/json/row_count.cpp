@@ -10,7 +10,10 @@ namespace {
 class CountingWriter final : public Writer {
  public:
   CountingWriter(std::unique_ptr<Writer> writer, uint64_t least, uint64_t most, Failure refusal)
-      : writer_(std::move(writer)), least_(least), most_(most), refusal_(std::move(refusal)) {}
+      : writer_(std::move(writer)),
+        least_(least),
+        most_(most),
+        refusal_(std::make_unique<Failure>(std::move(refusal))) {}
 
   std::unique_ptr<BlockWriter> make_block_writer() override { return std::make_unique<Block>(*this); }
   void finish() override {
@@ -43,7 +46,7 @@ class CountingWriter final : public Writer {
   };
 
   [[noreturn]] void refuse(const std::string& count) const {
-    Failure failure = refusal_;
+    Failure failure = *refusal_;
     failure.message += ", but the flow gives " + count;
     throw failure;
   }
@@ -51,7 +54,7 @@ class CountingWriter final : public Writer {
   std::unique_ptr<Writer> writer_;
   uint64_t least_;
   uint64_t most_;
-  Failure refusal_;
+  std::unique_ptr<const Failure> refusal_;
   uint64_t rows_ = 0;
 };
 
