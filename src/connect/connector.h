@@ -12,6 +12,7 @@
 #include "formats/reader.h"
 #include "formats/writer.h"
 #include "plan/program.h"
+#include "sync/target.h"
 #include "types/usage.h"
 
 namespace tenon::connect {
@@ -58,6 +59,8 @@ class Connector {
   /// Targets are opened, prepared and committed in the order declared, by one thread.
   /// A following run opens a target again after each commit, many times a second.
   virtual std::unique_ptr<Destination> open_target(const plan::Endpoint& target) = 0;
+  /// For the `into` of a sync, which says itself which attributes it needs. It is opened as often as a target is.
+  virtual std::unique_ptr<sync::Target> open_sync_target(const plan::Endpoint& /*target*/) { return nullptr; }
 
   /// For a source that is followed. `position` is empty the first time.
   virtual std::unique_ptr<Feed> open_feed(const plan::Endpoint& /*source*/, const Usage&,
