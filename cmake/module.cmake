@@ -17,6 +17,7 @@ if(BUILD_TESTING)
   find_package(GTest REQUIRED)
   tenon_precompiled(test_headers <gtest/gtest.h>)
   target_compile_options(test_headers PRIVATE -O0)
+  target_link_libraries(test_headers PRIVATE GTest::gtest)
 endif()
 
 # tenon_module(NAME [USES module...] [PACKAGES pkg-config-name...] [LIBRARIES library...])
