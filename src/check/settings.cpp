@@ -1,6 +1,7 @@
 #include "check/settings.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/suggest.h"
 #include "check/arguments.h"

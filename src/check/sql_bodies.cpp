@@ -1,6 +1,7 @@
 #include "check/sql_bodies.h"
 
 #include <fmt/ranges.h>
+#include <algorithm>
 #include <set>
 
 #include "base/suggest.h"
