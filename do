@@ -33,8 +33,11 @@ build_packages=(
   libxml2-dev
   libzip-dev
   libxxhash-dev
+  libsqlite3-dev
+  libpq-dev
+  libmariadb-dev
 )
-test_packages=(python3 postgresql libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(python3 postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }

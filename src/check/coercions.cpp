@@ -44,18 +44,6 @@ std::string clash(const Type& a, const Type& b, const std::string& path = {}) {
   return path.empty() ? "" : fmt::format("`{}` is {} in one and {} in the other", path, describe(a), describe(b));
 }
 
-/// The member of that name inside the text at `value`, or else all of that text.
-Location member_location(const Frame& frame, Location value, std::string_view name) {
-  if (value.file != &frame.scope.file()) return value;
-  const Node* outer = &frame.scope.tree().node_at(value.span.begin + 1);
-  while (outer->parent && outer->span.end < value.span.end) outer = outer->parent;
-  const Node* found = nullptr;
-  syntax::walk(*outer, [&](const Node& node) {
-    if (!found && node.kind == Syntax::Member && node.name == name) found = &node;
-  });
-  return found ? frame.name_at(*found) : value;
-}
-
 /// A list that arrives block by block is converted a row at a time.
 Expr coerce_rows(Frame& frame, Expr list, const Type& to, std::string_view what) {
   const Location at = list.at;
@@ -67,6 +55,17 @@ Expr coerce_rows(Frame& frame, Expr list, const Type& to, std::string_view what)
 }
 
 }  // namespace
+
+Location member_location(const Frame& frame, Location value, std::string_view name) {
+  if (value.file != &frame.scope.file()) return value;
+  const Node* outer = &frame.scope.tree().node_at(value.span.begin + 1);
+  while (outer->parent && outer->span.end < value.span.end) outer = outer->parent;
+  const Node* found = nullptr;
+  syntax::walk(*outer, [&](const Node& node) {
+    if (!found && node.kind == Syntax::Member && node.name == name) found = &node;
+  });
+  return found ? frame.name_at(*found) : value;
+}
 
 bool report_extra_field(Frame& frame, const Type& from, const Type& to, Location value, std::string_view what) {
   const Type& given = innermost(from);

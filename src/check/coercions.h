@@ -15,6 +15,8 @@ Expr coerce(Frame& frame, Expr expression, const Type& to, std::string_view what
 /// What takes a value of `from` to `to`, or nothing after reporting why not. `value` is where the value is written.
 std::optional<functions::Binding> find_coercion(Frame& frame, const Type& from, const Type& to, Location value,
                                                 std::string_view what);
+/// The member of that name inside the text at `value`, or else all of that text.
+Location member_location(const Frame& frame, Location value, std::string_view name);
 /// Reports a field, at any depth, that `from` has and `to` lacks.
 bool report_extra_field(Frame& frame, const Type& from, const Type& to, Location value, std::string_view what);
 

@@ -91,7 +91,8 @@ Value constant_value(Frame& frame, Expr expression, std::string_view what) {
   try {
     return evaluate(frame.session, std::move(expression), frame.slot_count);
   } catch (const Failure& failure) {
-    const bool may_lack = frame.session.environment.purpose == Purpose::Check || frame.place == Place::Trial;
+    const bool may_lack =
+        frame.session.environment.purpose == Purpose::Check || frame.used_in.value_or(frame.place) == Place::Trial;
     if (failure.code == codes::missing_setting && (may_lack || has_errors(frame.session.diagnostics))) return {};
     std::erase_if(frame.session.diagnostics, [&](const Diagnostic& warning) {
       return warning.code == codes::always_fails && warning.at.file == at.file && warning.at.span == at.span;

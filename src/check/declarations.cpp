@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "check/connections.h"
 #include "check/declared_types.h"
 #include "check/endpoints.h"
 #include "check/expressions.h"
@@ -110,7 +111,7 @@ void check_declaration(Session& session, const Node& node) {
       check_test(session, node);
       break;
     case Syntax::Connection:
-      frame.unavailable(node, "connection");
+      check_connection(session, node);
       break;
     case Syntax::Sync:
       frame.unavailable(node, "sync");

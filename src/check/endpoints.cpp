@@ -7,25 +7,17 @@
 #include "check/declarations.h"
 #include "check/declared_types.h"
 #include "check/file_endpoints.h"
+#include "check/server_endpoints.h"
 
 namespace tenon::check {
 namespace {
 
 using EndpointChecker = plan::Endpoint (*)(Frame&, const EndpointUse&);
 
-plan::Endpoint check_server_endpoint(Frame& frame, const EndpointUse& use) {
-  frame.unavailable(use.call, use.call.name);
-  return {};
-}
-
 const std::map<std::string_view, EndpointChecker>& endpoint_checkers() {
   static const auto checkers = [] {
-    std::map<std::string_view, EndpointChecker> all = {
-        {"entries", check_server_endpoint},
-        {"query", check_server_endpoint},
-        {"table", check_server_endpoint},
-        {"topic", check_server_endpoint},
-    };
+    std::map<std::string_view, EndpointChecker> all;
+    for (const ServerEndpoint& endpoint : server_endpoints()) all[endpoint.name] = check_server_endpoint;
     for (const formats::Format* format : formats::all_formats()) all[format->name] = check_file_endpoint;
     return all;
   }();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "io/stream.h"
-#include "plan/expression.h"
+#include "plan/program.h"
 #include "values/value.h"
 
 namespace tenon::check {
@@ -39,6 +39,9 @@ struct Environment {
   /// Opens a source's path (which may be "-", or hold a `*`) for `Format::row_type`, unpacked, or throws a `Failure`.
   /// What it reads of a pipe must be kept for the run. If absent, no file is opened.
   std::function<std::unique_ptr<io::Input>(const std::string& path)> open;
+  /// Asks a database about a `table` or `query`, or throws a `Failure`: with the status `Usage` if the script is at
+  /// fault. A missing table is null unless it `must_exist`. If absent, no database is asked.
+  std::function<std::shared_ptr<const plan::Table>(const plan::Endpoint& endpoint, bool must_exist)> describe;
   /// `engine::evaluate_constant`
   std::function<Value(const plan::Expr& expression, uint32_t slot_count, int64_t now)> evaluate;
 };

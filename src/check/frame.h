@@ -36,6 +36,8 @@ struct Frame {
   Session& session;
   const project::Scope& scope;
   Place place = Place::Script;
+  /// For a connection: the place of its use, which says whether its settings must be there.
+  std::optional<Place> used_in;
 
   std::vector<Name> names;
   uint32_t slot_count = 0;

@@ -31,7 +31,7 @@ Failure missing_param(const Node& param) {
 }
 
 bool is_needed(const Frame& frame) {
-  return frame.place == Place::Script && frame.session.environment.purpose == Purpose::Run;
+  return frame.used_in.value_or(frame.place) == Place::Script && frame.session.environment.purpose == Purpose::Run;
 }
 
 /// Text is read as a file's cell would be. The items of a list are separated by commas.

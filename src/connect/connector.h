@@ -62,6 +62,9 @@ class Connector {
   /// For the `into` of a sync, which says itself which attributes it needs. It is opened as often as a target is.
   virtual std::unique_ptr<sync::Target> open_sync_target(const plan::Endpoint& /*target*/) { return nullptr; }
 
+  /// The run is good and its targets are committed: saves what the next run starts from.
+  virtual void confirm() {}
+
   /// For a source that is followed. `position` is empty the first time.
   virtual std::unique_ptr<Feed> open_feed(const plan::Endpoint& /*source*/, const Usage&,
                                           std::string_view /*position*/) {

@@ -10,6 +10,10 @@ Connectors::Connectors() {
   all_.push_back(std::move(files));
 }
 
+void Connectors::confirm() {
+  for (const auto& connector : all_) connector->confirm();
+}
+
 void Connectors::disconnect() {
   for (const auto& connector : all_) connector->disconnect();
 }

@@ -17,6 +17,11 @@ class BlockWriter {
   /// Hands on what was encoded. Only one worker writes at a time, in the order of the rows.
   virtual void write() = 0;
   virtual void discard() = 0;
+  /// As `write`, and gives the rows that the other side refused, numbered among those that `encode` kept.
+  virtual Faults write_or_refuse(bool /*stop_at_first*/) {
+    write();
+    return {};
+  }
 };
 
 /// One target, from its first row to its last.

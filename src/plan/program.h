@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/source_file.h"
+#include "plan/connection.h"
 #include "plan/expression.h"
 #include "types/options.h"
 #include "types/type.h"
@@ -20,6 +21,16 @@ struct Endpoint {
   /// With `!` and the fields' options, and with no lazy record left in it.
   Type row;
   Location at;
+
+  /// Null for a file. With a connection, the path is empty.
+  std::shared_ptr<const Connection> connection;
+  /// What it names there: a table, a base or a topic. For a `query`, its SQL with a `placeholder` for each parameter.
+  std::string subject;
+  std::vector<Value> parameters;
+  /// The catalogue's word on a `table` or `query`. Null for a target that is yet to be created.
+  std::shared_ptr<const Table> table;
+  /// The name of a table's `source` declaration, under which its cursor is kept.
+  std::string declared_as;
 };
 
 struct Source {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/frame.h"
+
+namespace tenon::check {
+
+/// Replaces each `$name` in a query's text by placeholders, and lists the param's values in the endpoint. False after a
+/// mistake, and while a param has no value.
+bool bind_parameters(Frame& frame, const Node& text, plan::Endpoint& query);
+
+}  // namespace tenon::check
