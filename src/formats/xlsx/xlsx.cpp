@@ -31,22 +31,10 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
   if (direction == Direction::Write && !is_sheet_name(spec.options.text("sheet").value_or("Sheet1")))
     problems.push_back(
         {R"(a sheet's name has 1 to 31 characters, none of [ ] : * ? / \, and no ' at either end)", "", "sheet"});
-  if (spec.row.is(Kind::Invalid)) return problems;
-  if (!spec.row.is(Kind::Record) || spec.row.fields().empty()) {
-    problems.push_back({"a row of a sheet is a record with at least one field"});
-    return problems;
-  }
-  if (range && spec.row.fields().size() > range->width())
+  add_table_problems(spec.row, direction, problems);
+  if (range && spec.row.is(Kind::Record) && spec.row.fields().size() > range->width())
     problems.push_back({fmt::format("there are {} fields, but the {} has {} columns", spec.row.fields().size(),
                                     spec.options.has("range") ? "range" : "widest sheet", range->width())});
-  for (const Field& field : spec.row.fields()) {
-    if (!field.type.is_nested()) continue;
-    problems.push_back({fmt::format("`{}` is a {}, but a cell holds one value", field.name,
-                                    field.type.is(Kind::List) ? "list" : "record"),
-                        direction == Direction::Write ? "map its parts to columns, or use `join(…)` or `to_json(…)`"
-                                                      : "declare it as `text` or `json`",
-                        "", field.name});
-  }
   return problems;
 }
 
