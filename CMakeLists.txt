@@ -10,3 +10,7 @@ foreach(module IN LISTS modules)
   cmake_path(GET module PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+if(TENON_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

@@ -6,7 +6,9 @@ usage="Usage: ./do COMMAND
   example         Build, run a mapping, and show its input and output
   build           Build build/release/tenon
   test            Build and run every test
-  lint [FILE...]  Check layout, C++ and Python types, in all files or in those named"
+  lint [FILE...]  Check layout, C++ and Python types, in all files or in those named
+  fuzz [SECONDS [TARGET...]]
+                  Fuzz the parsers under sanitizers, by default each for ten minutes"
 
 build_packages=(
   g++ cmake ninja-build pkg-config ccache mold
@@ -37,7 +39,8 @@ build_packages=(
   libpq-dev
   libmariadb-dev
 )
-test_packages=(python3 postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(python3 python3-openpyxl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
@@ -93,6 +96,13 @@ lint() {
   tools/lint "$@"
 }
 
+fuzz() {
+  install "${build_packages[@]}" "${fuzz_packages[@]}"
+  cmake --preset fuzz >/dev/null
+  cmake --build --preset fuzz --parallel "$(nproc)"
+  tests/fuzz/run "$@"
+}
+
 files=()
 for file in "${@:2}"; do files+=("$(realpath -- "$file")"); done
 cd "$(dirname "$0")"
@@ -101,5 +111,6 @@ case ${1:-} in
   build) install "${build_packages[@]}"; build --target tenon ;;
   test) run_tests ;;
   lint) lint "${files[@]}" ;;
+  fuzz) fuzz "${@:2}" ;;
   *) echo "$usage" >&2; exit 2 ;;
 esac

@@ -152,6 +152,9 @@ Reading<std::string> NumberReader::normalize(std::string_view text) const {
   std::string plain;
   if (remove_prefix(text, "-") || remove_prefix(text, "−")) {
     plain = "-";
+  } else if (text.starts_with('(') && text.ends_with(')')) {
+    plain = "-";
+    text = text.substr(1, text.size() - 2);
   } else if (!remove_prefix(text, "+") && text.ends_with('-')) {
     plain = "-";
     text.remove_suffix(1);

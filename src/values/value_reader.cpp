@@ -1,6 +1,7 @@
 #include "values/value_reader.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "values/base64.h"
 #include "values/json_text.h"
@@ -33,6 +34,21 @@ Reading<Text> read_into(Arena& arena, Text text, char* rewrite(char*, Text), con
   char* end = rewrite(arena.reserve(text.size()), text);
   if (!end) return misread(codes::invalid_value, reason);
   return arena.keep(end);
+}
+
+/// A Japanese keyboard types digits and marks in full width. `read` gets them as ASCII if it refuses them as they are.
+auto read_in_any_width(Text text, auto read) {
+  auto reading = read(text);
+  if (reading || !text.contains('\xEF')) return reading;
+  std::string narrow;
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* start = at;
+    if (const char32_t code = decode_utf8(at); code >= U'！' && code <= U'～')
+      narrow += static_cast<char>(code - U'！' + '!');
+    else
+      narrow.append(start, at);
+  }
+  return read(narrow);
 }
 
 constexpr auto never_quickly = [](Text, auto&) { return false; };
@@ -77,20 +93,26 @@ class ValueReader::Compiled {
   template <class Use>
   std::invoke_result_t<Use, decltype(never_quickly), Reading<uint8_t> (*)(Text)> with_readers(Arena& arena,
                                                                                               Use use) const {
-    const auto read_time = [&](Text text) { return time_->read(text); };
+    const auto read_time = [&](Text text) {
+      return read_in_any_width(text, std::bind_front(&TimeReader::read, &*time_));
+    };
+    const auto read_exact = [&](Text text) {
+      return read_in_any_width(text, std::bind_front(&NumberReader::read_exact, &*number_));
+    };
     switch (type_.kind()) {
       case Kind::Int:
         return use([](Text text, int64_t& value) { return NumberReader::read_int_quickly(text, value); },
-                   [&](Text text) { return Reading<int64_t>(number_->read_exact(text)); });
+                   [&](Text text) { return Reading<int64_t>(read_exact(text)); });
       case Kind::Decimal:
         return use(
             [&number = *number_](Text text, Int128& units) {
               return number.read_decimal_quickly(text, units) || number.read_grouped_quickly(text, units);
             },
-            [&](Text text) { return number_->read_exact(text); });
+            read_exact);
       case Kind::Float:
-        return use([&](Text text, double& value) { return number_->read_float_quickly(text, value); },
-                   [&](Text text) { return number_->read_float(text); });
+        return use(
+            [&](Text text, double& value) { return number_->read_float_quickly(text, value); },
+            [&](Text text) { return read_in_any_width(text, std::bind_front(&NumberReader::read_float, &*number_)); });
       case Kind::Date:
         if (time_->has_date_layout())
           return use([&time = *time_](Text text, int64_t& days) { return time.read_date_quickly(text, days); },

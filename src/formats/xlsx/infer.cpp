@@ -20,6 +20,7 @@ struct TopRow {
   int64_t number = 0;
   std::vector<std::string> texts;
   size_t filled = 0;
+  bool has_text = false;
   bool is_all_text = true;
 };
 
@@ -28,8 +29,9 @@ std::vector<TopRow> top_rows(Sheet& sheet) {
   sheet.look_ahead(sampled_rows, [&](const RowScanner& scanner) {
     TopRow row{scanner.number(), sheet.texts_of(scanner)};
     row.filled = row.texts.size() - static_cast<size_t>(std::ranges::count(row.texts, ""));
-    row.is_all_text =
-        std::ranges::all_of(scanner.cells(), [](const Cell& cell) { return cell.holds == Cell::Holds::Text; });
+    const auto is_text = [](const Cell& cell) { return cell.holds == Cell::Holds::Text; };
+    row.has_text = std::ranges::any_of(scanner.cells(), is_text);
+    row.is_all_text = std::ranges::all_of(scanner.cells(), is_text);
     if (!column_names(row.texts).empty()) rows.push_back(std::move(row));
     return true;
   });
@@ -148,8 +150,9 @@ Inferred infer(const Spec& spec, const OpenInput& open) {
   Options options = spec.options;
   if (!sheet.workbook().list_sheets().empty()) options.set("sheet", sheet.workbook().sheet_name());
   std::vector<std::string> header;
-  if (has_header(spec)) {
-    const TopRow& row = header_under_title(rows);
+  const TopRow& row = header_under_title(rows);
+  if (!options.has("header") && !row.has_text) options.set("header", false);
+  if (options.flag("header").value_or(true)) {
     header = row.texts;
     sheet.start_below(row.number);
   }

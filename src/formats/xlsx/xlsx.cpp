@@ -39,8 +39,10 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
 }
 
 Type row_type(const Spec& spec, Direction direction, const OpenInput& open) {
-  if (direction == Direction::Write || !takes_columns_from_header(spec) || !validate(spec, direction).empty())
-    return spec.row;
+  if (direction == Direction::Write || !takes_columns_from_header(spec)) return spec.row;
+  // Any record will do, so that the mistake is reported and not a missing shape.
+  if (!validate(spec, direction).empty())
+    return spec.row.is(Kind::Invalid) ? Type::record({{"a", Kind::Text}}) : spec.row;
   return xlsx::type_from_header(spec, open);
 }
 

@@ -1,0 +1,17 @@
+add_library(fuzz_support STATIC support/reading.cpp support/values.cpp)
+target_link_libraries(fuzz_support PUBLIC tenon_formats tenon_syntax)
+target_precompile_headers(fuzz_support REUSE_FROM source_headers)
+
+add_library(fuzz_entry OBJECT support/entry.cpp)
+target_link_libraries(fuzz_entry PRIVATE fuzz_support)
+
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source} $<TARGET_OBJECTS:fuzz_entry>)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_precompile_headers(fuzz_${name} REUSE_FROM source_headers)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
