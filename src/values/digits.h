@@ -11,7 +11,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr bool is_digit(char byte) { return static_cast<uint8_t>(byte - '0') < 10; }
 
-constexpr uint64_t each_byte(uint8_t byte) { return 0x0101010101010101 * byte; }
+constexpr uint64_t each_byte(uint8_t byte) { return 0x0101010101010101U * byte; }
 
 inline uint64_t load_word(const char* from) {
   uint64_t word;
