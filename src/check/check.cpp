@@ -4,6 +4,7 @@
 
 #include "check/declarations.h"
 #include "check/notes.h"
+#include "check/streams.h"
 #include "check/tests.h"
 
 namespace tenon::check {
@@ -41,7 +42,10 @@ Checked run_passes(const project::Scope& scope, const Environment& environment, 
 }  // namespace
 
 Checked check_script(const project::Scope& scope, const Environment& environment) {
-  Checked all = run_passes(scope, environment, nullptr, check_declarations);
+  Checked all = run_passes(scope, environment, nullptr, [](Session& session) {
+    check_declarations(session);
+    check_streams(session);
+  });
   const auto is_mistake = [](const Diagnostic& found) {
     return found.severity == Severity::Error && found.code != codes::missing_setting;
   };

@@ -13,6 +13,8 @@
 #include "check/options.h"
 #include "check/type_parts.h"
 #include "io/encoding.h"
+#include "io/packing.h"
+#include "plan/endless.h"
 #include "values/value_reader.h"
 
 namespace tenon::check {
@@ -65,13 +67,11 @@ class FileEndpoint {
   }
 
   bool read_options() {
-    if (const Node* follow = find_option(use_.call, "follow")) {
-      frame_.unavailable(*follow, "follow");
-      return false;
-    }
     CheckedOptions checked = check_options(frame_, use_.call, options_of(format_, use_.direction),
                                            fmt::format("a `{}` {}", format_.name, reads_ ? "source" : "target"));
     spec_.options = std::move(checked.options);
+    // A pipe is read as it comes anyway, and has no place to resume from.
+    if (spec_.file == "-" && spec_.options.has("follow")) spec_.options.set("follow", false);
     for (const char* name : {"xsd", "schema"}) {
       if (const auto path = spec_.options.text(name)) spec_.options.set(name, beside_script(frame_, *path));
     }
@@ -143,6 +143,7 @@ class FileEndpoint {
       problems = format_.validate(spec_, use_.direction);
     }
     if (has_path) add_split_problems(problems);
+    if (plan::is_endless({.options = spec_.options})) add_follow_problems(problems);
     for (OptionProblem& problem : problems) {
       const bool about_option = !problem.option.empty();
       frame_.error(about_option ? codes::invalid_option : codes::invalid_shape, place_of(problem),
@@ -177,6 +178,13 @@ class FileEndpoint {
       } else if (!spec_.file.contains("{" + name + "}")) {
         problems.push_back({fmt::format("the path has no `{{{}}}` to take the field's value", name), "", "split"});
       }
+    }
+  }
+
+  void add_follow_problems(std::vector<OptionProblem>& problems) const {
+    if (io::packing_of(spec_.file)) problems.push_back({"a packed file cannot be followed", "", "follow"});
+    if (spec_.options.text("newline") == "") {
+      problems.push_back({"records with no line end cannot be followed", "", "follow"});
     }
   }
 

@@ -124,8 +124,6 @@ Expr check_running(Frame& frame, const Node& call) {
   return result;
 }
 
-Expr check_window(Frame& frame, const Node& call) { return frame.unavailable(call, "window"); }
-
 }  // namespace
 
 Form find_form(std::string_view name) {
@@ -141,7 +139,6 @@ Form find_form(std::string_view name) {
       {"switch", check_switch},
       {"try", check_try},
       {"union", check_union},
-      {"window", check_window},
       {"without", check_without},
   };
   const auto found = forms.find(name);

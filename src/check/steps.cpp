@@ -7,6 +7,7 @@
 
 #include "check/coercions.h"
 #include "check/expressions.h"
+#include "check/extract.h"
 #include "check/type_parts.h"
 #include "plan/walk.h"
 
@@ -106,6 +107,7 @@ Action check_group(Chain& chain, const Node& step) {
     }
     group.keys.push_back({.name = std::string(binding->name), .value = check_key(frame, *binding->value())});
   }
+  find_window(frame, group);
   std::vector<Name> lists;
   for (const Name& name : own_names(chain)) {
     if (frame.find(name.text) != &name || std::ranges::count(bindings, name.text, &Node::name) > 0) continue;
@@ -154,12 +156,6 @@ Action check_pause(Chain& chain, const Node& step) {
   const int64_t microseconds = length.empty() ? 0 : length.as_int();
   if (microseconds > longest_pause) chain.frame.error(codes::invalid_literal, *step.value(), "a pause is at most 60s");
   return plan::Pause{microseconds};
-}
-
-Action check_extract(Chain& chain, const Node& step) {
-  chain.frame.unavailable(step, "extract");
-  for (const Node* part : step.all(Syntax::Part)) chain.frame.bind(*part, Type());
-  return plan::Pause{};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,23 @@
 
 namespace tenon::engine {
 
+struct Outcome;
+
+/// A run that follows its sources, between two rounds. All that was read has been written, or waits in a step.
+class Paused {
+ public:
+  /// What the steps remember, for `Endpoints::saved_steps`.
+  virtual std::string save_steps() const = 0;
+  virtual Outcome outcome() const = 0;
+  /// The matches and groups that wait.
+  virtual size_t waiting() const = 0;
+  /// Every flow has met its `limit`, so that no further round will come.
+  virtual bool is_complete() const = 0;
+
+ protected:
+  ~Paused() = default;
+};
+
 /// How the engine reaches the world. It asks for each reader and writer at most once.
 class Endpoints {
  public:
@@ -25,6 +43,20 @@ class Endpoints {
   virtual formats::Writer& rejects(size_t flow) = 0;
   /// Called in the order of the input, by one thread at a time.
   virtual void warn(const std::string& message) = 0;
+
+  /// If true, endless sources are read in rounds, in each of which their readers give what there is for now.
+  virtual bool follows() const { return false; }
+  virtual std::string saved_steps() { return {}; }
+  /// Called before each round. It gives the round's `now()`, or nothing to end the run with the steps as they are.
+  virtual std::optional<int64_t> next_round(const Paused&) { return std::nullopt; }
+};
+
+/// What a named step did with one batch.
+struct StepTrace {
+  std::string_view step;  ///< With its flow.
+  uint64_t rows_in = 0;
+  uint64_t rows_out = 0;
+  double seconds = 0;
 };
 
 struct Settings {
@@ -37,6 +69,8 @@ struct Settings {
   int64_t now = 0;
   /// If set, the engine looks at it between blocks, and fails the run once it is true.
   const std::atomic<bool>* interrupted = nullptr;
+  /// If set, many threads call it at once.
+  std::function<void(const StepTrace&)> trace;
 };
 
 struct StepOutcome {
@@ -48,6 +82,8 @@ struct StepOutcome {
   uint64_t rejected = 0;
   std::optional<uint64_t> misses;  ///< For a `lookup`.
   uint64_t spilled_bytes = 0;
+  /// Of all threads together. A `from` includes reading, and an `into` writing.
+  double seconds = 0;
 };
 
 struct FlowOutcome {

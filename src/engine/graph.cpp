@@ -4,6 +4,7 @@
 
 #include "engine/steps/flow_end.h"
 #include "engine/steps/gate.h"
+#include "plan/endless.h"
 #include "plan/walk.h"
 
 namespace tenon::engine {
@@ -39,10 +40,21 @@ void Graph::build() {
   for (const size_t index : written_) flow(index);
 }
 
+bool Graph::follows(const Expr& list) const { return endpoints_.follows() && plan::is_endless(program_, list); }
+
+std::vector<SourceScan*> Graph::endless_sources() const {
+  std::vector<SourceScan*> endless;
+  for (const auto& [index, scan] : sources_) {
+    if (scan->is_endless()) endless.push_back(scan);
+  }
+  return endless;
+}
+
 SourceScan& Graph::source(size_t index) {
   SourceScan*& scan = sources_[index];
   const auto open = [this, index] { return endpoints_.open_source(index, liveness_.of_source(index)); };
-  if (!scan) scan = &add<SourceScan>(program_.sources[index], open, endpoints_, places_, settings_.threads);
+  const bool is_endless = endpoints_.follows() && plan::is_endless(program_.sources[index].endpoint);
+  if (!scan) scan = &add<SourceScan>(program_.sources[index], open, warn_, places_, settings_.threads, is_endless);
   return *scan;
 }
 
@@ -63,7 +75,7 @@ Graph::Flow& Graph::flow(size_t index) {
     targets.into = writer(*plan.into, endpoints_.target(index));
   }
   if (plan.rejects) targets.rejects = writer(*plan.rejects, endpoints_.rejects(index));
-  connect_query(plan.rows, {flow.tally.trace, plan.slot_count, &flow}, flow.tally,
+  connect_query(plan.rows, {flow.tally.trace, plan.slot_count, &flow, follows(plan.rows) ? plan.name : ""}, flow.tally,
                 add<FlowEnd>(std::move(targets), flow.tally, places_, flow.readers));
   return flow;
 }
@@ -116,16 +128,19 @@ void Graph::connect(const Expr& list, const Owner& owner, Operator& next) {
   } else {
     FlowTally& tally = unreported_.emplace_back(owner.trace);
     add_step_tallies(list, "", tally);
-    connect_query(list, owner, tally, next);
+    Owner inner = owner;
+    if (!follows(list)) inner.follower.clear();
+    connect_query(list, inner, tally, next);
   }
 }
 
 void Graph::connect_union(const Expr& list, const Owner& owner, Operator& next) {
+  const auto unfinished = std::make_shared<size_t>(list.operands.size());
   Conditions earlier;
   for (const Expr& operand : list.operands) {
-    auto& input = add<UnionInput>(&operand == &list.operands.back(), next);
+    auto& input = add<UnionInput>(unfinished, next);
     connect(operand, owner, item_gate(earlier, operand, owner, input));
-    earlier = {&input.is_finished()};
+    if (!follows(list)) earlier = {&input.is_finished()};
   }
 }
 

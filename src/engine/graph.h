@@ -7,6 +7,7 @@
 
 #include "engine/engine.h"
 #include "engine/steps/flow_tally.h"
+#include "engine/steps/saved_step.h"
 #include "engine/steps/source_scan.h"
 #include "engine/steps/step_setting.h"
 #include "engine/steps/values_once.h"
@@ -29,6 +30,10 @@ class Graph {
   void build();
   const std::vector<Producer*>& producers() const { return producers_; }
   const std::map<size_t, Flow>& flows() const { return flows_; }
+  std::vector<SourceScan*> endless_sources() const;
+  SavedSteps& saved_steps() { return saved_steps_; }
+  const SavedSteps& saved_steps() const { return saved_steps_; }
+  void set_now(int64_t now) { context_.now = now; }
 
  private:
   /// The flow or global that an expression stands in.
@@ -36,6 +41,8 @@ class Graph {
     std::string trace;
     uint32_t slot_count;
     Flow* flow = nullptr;
+    /// The name of the flow, if these are rows that never end.
+    std::string follower;
   };
 
   template <class Node>
@@ -51,6 +58,7 @@ class Graph {
   }
 
   // In graph.cpp: sources, flows and globals, each made once.
+  bool follows(const plan::Expr& list) const;
   SourceScan& source(size_t index);
   Flow& flow(size_t index);
   FanOut& streamed_global(size_t index);
@@ -70,6 +78,11 @@ class Graph {
   Operator& enter(const plan::Binder& item, const Owner& owner, Operator& next);
   Operator& step(const plan::Step& step, const Owner& owner, StepTally& tally, Operator& next);
   Operator& hash_join(const plan::Step& step, const Owner& owner, StepTally& tally, Operator& next);
+  template <class Step>
+  Step& saved(Step& step, const Owner& owner, const StepTally& tally) {
+    if (!owner.follower.empty()) saved_steps_.add(owner.follower, tally.kind, step);
+    return step;
+  }
   StepSetting setting(const plan::Step& step, const Owner& owner, StepTally& tally);
 
   const plan::Program& program_;
@@ -81,6 +94,12 @@ class Graph {
   Places places_;
   Budget budget_;
   Usage origin_usage_;
+  SavedSteps saved_steps_;
+  std::mutex warning_mutex_;
+  Warn warn_ = [this](const std::string& message) {
+    const std::lock_guard lock(warning_mutex_);
+    endpoints_.warn(message);
+  };
 
   std::map<size_t, SourceScan*> sources_;
   std::map<size_t, Flow> flows_;

@@ -5,6 +5,7 @@
 #include "engine/steps/holding_steps.h"
 #include "engine/steps/join_output.h"
 #include "engine/steps/ordered_steps.h"
+#include "engine/steps/stream_steps.h"
 #include "plan/walk.h"
 
 namespace tenon::engine {
@@ -29,18 +30,17 @@ void Graph::add_step_tallies(const Expr& query, const std::string& map_label, Fl
 void Graph::connect_query(const Expr& query, const Owner& owner, FlowTally& tally, Operator& next) {
   StepTally& map_tally = tally.steps[query.steps.size()];
   const Expr& item = query.operands[0];
-  const auto map = [this, &item, &map_tally](Batch& batch) {
+  const auto map = [this, &item](Batch& batch) {
     const Column& items = evaluate_or_drop(item, batch, context_);
     batch.frame = &batch.frame->with_same_tag(1);
     batch.frame->bind(item_slot, &items);
-    map_tally.meter(batch);
   };
-  Operator* chain = &add<Transform>(map, next);
+  Operator* chain = &add<Transform>(map, add<Meter>(map_tally, settings_, next));
   if (Conditions globals = globals_known({&item}); !globals.empty()) {
     chain = &gate(std::move(globals), liveness_.before_map(query), owner.slot_count, map_tally, *chain);
   }
   for (size_t i = query.steps.size(); i-- > 0;) {
-    chain = &add<Transform>([&step = tally.steps[i]](Batch& batch) { step.meter(batch); }, *chain);
+    chain = &add<Meter>(tally.steps[i], settings_, *chain);
     if (i > 0) chain = &step(query.steps[i], owner, tally.steps[i], *chain);
   }
   const auto& from = std::get<plan::From>(query.steps[0].action);
@@ -64,14 +64,8 @@ Operator& Graph::enter(const plan::Binder& item, const Owner& owner, Operator& n
 }
 
 StepSetting Graph::setting(const plan::Step& step, const Owner& owner, StepTally& tally) {
-  return {context_,
-          places_,
-          owner.slot_count,
-          liveness_.before(step),
-          liveness_.after(step),
-          origin_usage_,
-          tally,
-          Room(budget_, tally.spilled_bytes)};
+  const Room room(budget_, tally.spilled_bytes);
+  return {context_, places_, owner.slot_count, liveness_.before(step), liveness_.after(step), origin_usage_, tally, owner.follower.empty() ? room : room.unlimited()};
 }
 
 Operator& Graph::step(const plan::Step& step, const Owner& owner, StepTally& tally, Operator& next) {
@@ -84,15 +78,18 @@ Operator& Graph::step(const plan::Step& step, const Owner& owner, StepTally& tal
         } else if constexpr (std::is_same_v<Action, plan::Join>) {
           return add<LateralJoin>(action, context_, tally, settings_.threads, next);
         } else if constexpr (std::is_same_v<Action, plan::Group>) {
+          if (action.window) return saved(keep(make_window(action, setting(step, owner, tally), next)), owner, tally);
           return keep(make_group(action, setting(step, owner, tally), next));
         } else if constexpr (std::is_same_v<Action, plan::Order>) {
           return keep(make_order(action, setting(step, owner, tally), next));
         } else if constexpr (std::is_same_v<Action, plan::Distinct>) {
           return keep(make_distinct(action, setting(step, owner, tally), next));
         } else if constexpr (std::is_same_v<Action, plan::Limit>) {
-          return add<LimitStep>(action, context_, tally, next);
+          return saved(add<LimitStep>(action, owner.slot_count, context_, tally, next), owner, tally);
         } else if constexpr (std::is_same_v<Action, plan::Running>) {
-          return add<RunningStep>(action, context_, next);
+          return saved(add<RunningStep>(action, context_, next), owner, tally);
+        } else if constexpr (std::is_same_v<Action, plan::Extract>) {
+          return saved(keep(make_extract(action, setting(step, owner, tally), warn_, next)), owner, tally);
         } else if constexpr (std::is_same_v<Action, plan::Pause>) {
           return add<PauseStep>(action, next);
         } else {

@@ -52,9 +52,18 @@ BlockCutter::BlockCutter(const ReadSpec& spec, std::unique_ptr<io::Input> input)
       file_(spec.file),
       max_record_(max_record_size(spec)),
       block_size_(std::clamp<size_t>(spec.block_size, 1, max_record_)),
-      next_size_(block_size_) {}
+      next_size_(block_size_),
+      stretch_(spec.stretch) {}
+
+void BlockCutter::enter_stretch() {
+  stretch_->header_lines = line_ - 1;
+  if (stretch_->first_line) line_ = stretch_->first_line;
+  stretch_->next_line = line_;
+}
 
 bool BlockCutter::fetch(TextBlock& block, const FindCut& find_cut) {
+  if (stretch_ && !stretch_->next_line) enter_stretch();
+  const bool is_open = stretch_ && stretch_->is_open;
   Buffer& bytes = block.bytes;
   bytes.clear();
   bytes.append(ahead_.view());
@@ -62,10 +71,14 @@ bool BlockCutter::fetch(TextBlock& block, const FindCut& find_cut) {
   fill(bytes, next_size_, bytes.empty());
   Cut cut;
   for (;; grow(bytes)) {
-    if (!bytes.empty()) cut = find_cut(bytes.view(), at_end_);
+    if (!bytes.empty()) cut = find_cut(bytes.view(), at_end_ && !is_open);
     if (cut.size > 0 || at_end_) break;
   }
   if (bytes.empty()) return false;
+  if (cut.size == 0 && is_open) {
+    stretch_->lines_left = std::ranges::count(bytes.view(), '\n');
+    return false;
+  }
   if (cut.size == 0) cut = {bytes.size()};
   if (bytes.size() >= next_size_) next_size_ = std::min(block_size_, cut.size + cut.size / 4 + block_size_ / 64);
   ahead_.append(bytes.view().substr(cut.size));
@@ -73,6 +86,7 @@ bool BlockCutter::fetch(TextBlock& block, const FindCut& find_cut) {
   block.first_line = line_;
   block.last = at_end_ && ahead_.empty();
   line_ += cut.line_ends >= 0 ? cut.line_ends : static_cast<int64_t>(simd::count_line_ends(bytes.view()));
+  if (stretch_) stretch_->next_line = line_;
   return true;
 }
 

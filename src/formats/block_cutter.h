@@ -67,12 +67,14 @@ class BlockCutter {
  private:
   void fill(Buffer& bytes, size_t target, bool must_grow);
   void grow(Buffer& bytes);
+  void enter_stretch();
 
   std::unique_ptr<io::Input> input_;
   std::string file_;
   size_t max_record_;
   size_t block_size_;
   size_t next_size_;  ///< Less than `block_size_` while the format takes only the start of what it is offered.
+  Stretch* stretch_;
   Buffer ahead_;
   int64_t line_ = 1;
   bool at_end_ = false;

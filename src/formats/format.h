@@ -25,6 +25,21 @@ struct Spec {
   Options options;
   /// The type of a row. It is invalid where `Format::row_type` or `Format::infer` is to find it.
   Type row;
+  /// The target already has its header, or other rows, and is written on.
+  bool continues = false;
+};
+
+/// Says that the input is a piece of a followed file: the file's header, and then whole lines from further on.
+struct Stretch {
+  /// The line of the first record, or 0 if no lines are left out.
+  int64_t first_line = 0;
+  /// More will follow, so a record that may not be whole is left for the next piece.
+  bool is_open = true;
+
+  // The reader fills these in.
+  int64_t header_lines = 0;
+  int64_t next_line = 0;
+  int64_t lines_left = 0;
 };
 
 struct ReadSpec : Spec {
@@ -32,6 +47,7 @@ struct ReadSpec : Spec {
   Usage usage = Usage::whole();
   /// About how many bytes make a block. Tests set it as low as 1, where a block is one record.
   size_t block_size = size_t{256} << 10;
+  Stretch* stretch = nullptr;
 };
 
 /// What `tenon infer` found: the shape, and the options that it needs.
@@ -62,6 +78,8 @@ struct Format {
   std::function<std::unique_ptr<Writer>(const Spec&, io::Output&)> open_writer;
   /// Reads the whole file. Absent for a format that cannot describe itself.
   std::function<Inferred(const Spec&, const OpenInput&)> infer;
+  /// Its files stay whole as records are added, so they can be followed and appended to.
+  bool grows = false;
 };
 
 std::span<const Format* const> all_formats();
@@ -69,6 +87,8 @@ const Format* find_format(std::string_view name);
 
 /// The options that every file takes, such as `encoding:` and `split:`.
 std::span<const OptionSpec> file_options();
+/// Those of a format that `grows`: `follow:`, `rotate:` and `keep:`.
+std::span<const OptionSpec> stream_options();
 /// The options that a field's type takes, such as `format:` and `width:`.
 std::span<const OptionSpec> field_options();
 

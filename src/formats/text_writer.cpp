@@ -15,7 +15,8 @@ class TextWriter final : public Writer {
         file_(spec.file),
         encoding_(spec.options.text("encoding").value_or("")),
         layout_(std::move(layout)),
-        make_printer_(std::move(make_printer)) {
+        make_printer_(std::move(make_printer)),
+ has_rows_(spec.continues) {
     if (layout_.byte_order_mark || io::needs_byte_order_mark(encoding_)) layout_.head.insert(0, io::utf8_mark);
     if (!layout_.empty_tail) layout_.empty_tail = layout_.tail;
     for (std::string* text : {&layout_.head, &layout_.separator, &layout_.tail, &*layout_.empty_tail}) encode(*text);
@@ -54,7 +55,7 @@ class TextWriter final : public Writer {
   std::string encoding_;
   TextLayout layout_;
   MakePrinter make_printer_;
-  bool has_rows_ = false;
+  bool has_rows_;
 };
 
 class TextBlockWriter final : public BlockWriter {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/fault.h"
+#include "base/saved.h"
 #include "values/column.h"
 
 namespace tenon::functions {
@@ -36,6 +37,9 @@ class Accumulator {
   /// The column refers only to `arena`.
   virtual const Column& results(size_t first, size_t count, Arena& arena, Faults& faults) const = 0;
   virtual size_t bytes_held() const = 0;
+  /// For a following flow's state, so the bytes must keep their meaning in later versions.
+  virtual void save(SavedWriter& saved) const = 0;
+  virtual void load(SavedReader& saved) = 0;
 };
 
 }  // namespace tenon::functions

@@ -52,7 +52,7 @@ bool may_hold_rows(const Step& step) {
   std::set<uint32_t> globals;
   for_each_child(step, [&](const Expr& child) { add_globals_read(child, globals); });
   return !globals.empty() || std::holds_alternative<Join>(step.action) || std::holds_alternative<Group>(step.action) ||
-         std::holds_alternative<Order>(step.action) || std::holds_alternative<Distinct>(step.action);
+         std::holds_alternative<Order>(step.action) || std::holds_alternative<Distinct>(step.action) || std::holds_alternative<Extract>(step.action);
 }
 
 }  // namespace
@@ -136,6 +136,7 @@ void Liveness::need_step(const Step& step, LiveSlots& live) {
     need_group(*group, live);
   } else {
     for_each_child(step, [&](const Expr& child) { need(child, Usage::whole(), live); });
+    for (const Slot slot : bound_slots(step)) take(live, slot);
   }
 }
 
@@ -150,6 +151,7 @@ void Liveness::need_join(const Join& join, LiveSlots& live) {
 }
 
 void Liveness::need_group(const Group& group, LiveSlots& live) {
+  if (group.window) need(group.window->time, Usage::whole(), live);
   for (const Group::Collected& collected : group.collected) {
     if (const Usage usage = take(live, collected.after); usage.used())
       mark(live, collected.before, collected.item, usage);

@@ -56,6 +56,11 @@ Line describe(const Running& running) {
           "takes the rows in order"};
 }
 
+Line describe(const Extract& extract) {
+  return {"extract " + listed(extract.parts, [](const Extract::Part& part) { return part.name; }),
+          fmt::format("holds up to {} waiting matches, each for {}ms", extract.buffer, extract.within / 1000)};
+}
+
 Line describe(const Join& join) {
   static constexpr std::string_view kinds[] = {"join",      "left join", "right join", "full join",
                                                "semi join", "anti join", "lookup",     "nest"};

@@ -81,10 +81,19 @@ struct Group {
     std::shared_ptr<const functions::Binding> binding;
   };
 
+  /// Where a key is a call of `window`, a group is yielded once `time` passes the key plus `lifetime`. A nested query
+  /// takes no notice of it.
+  struct Window {
+    size_t key = 0;
+    Expr time;
+    int64_t lifetime = 0;
+  };
+
   /// None for `group all`, which gives one row even for no input.
   std::vector<Let> keys;
   std::vector<Collected> collected;
   std::vector<Aggregate> aggregates;
+  std::optional<Window> window;
 };
 
 struct Order {
@@ -119,11 +128,37 @@ struct Pause {
   int64_t microseconds = 0;
 };
 
+/// Afterwards only the parts can be read. It stands only in a flow.
+struct Extract {
+  /// `earlier` reads only that earlier part, and `own` only the row at hand. They have one type.
+  struct Equality {
+    size_t part = 0;
+    Expr earlier;
+    Expr own;
+  };
+  struct Part {
+    std::string name;
+    Slot slot = no_slot;
+    Expr value;
+    std::optional<Expr> condition;
+    Expr time;
+    /// In the order of the earlier parts.
+    std::vector<Equality> equalities;
+  };
+  enum class Duplicates : uint8_t { Queue, Newest, Oldest };
+
+  std::vector<Part> parts;
+  int64_t within = 0;
+  bool timeouts = false;
+  Duplicates duplicates = Duplicates::Queue;
+  size_t buffer = 0;
+};
+
 struct Step {
   /// The `name:` before it, if any.
   std::string label;
   Location at;
-  std::variant<From, Join, Where, Let, Require, Limit, Group, Order, Distinct, Running, Pause> action;
+  std::variant<From, Join, Where, Let, Require, Limit, Group, Order, Distinct, Running, Pause, Extract> action;
 };
 
 }  // namespace tenon::plan

@@ -27,7 +27,18 @@ void visit_parts(Join& join, const Visit& visit) {
   if (join.condition) visit(*join.condition);
 }
 
+void visit_parts(Extract& extract, const Visit& visit) {
+  for (Extract::Part& part : extract.parts) {
+    visit(part.value);
+    if (part.condition) visit(*part.condition);
+    visit(part.time);
+    std::ranges::for_each(part.equalities, visit, &Extract::Equality::earlier);
+    std::ranges::for_each(part.equalities, visit, &Extract::Equality::own);
+  }
+}
+
 void visit_parts(Group& group, const Visit& visit) {
+  if (group.window) visit(group.window->time);
   std::ranges::for_each(group.keys, visit, &Let::value);
   for (Group::Aggregate& aggregate : group.aggregates) {
     for (Step& step : aggregate.steps) for_each_child(step, visit);
@@ -81,7 +92,7 @@ std::string_view kind_of(const Step& step) {
   static constexpr std::string_view joins[] = {"join",      "left join", "right join", "full join",
                                                "semi join", "anti join", "lookup",     "nest"};
   static constexpr std::string_view kinds[] = {"from",  "join",  "where",    "let",     "require", "limit",
-                                               "group", "order", "distinct", "running", "pause"};
+                                               "group", "order", "distinct", "running", "pause", "extract"};
   static_assert(std::size(kinds) == std::variant_size_v<decltype(step.action)>);
   const auto* join = std::get_if<Join>(&step.action);
   return join ? joins[static_cast<size_t>(join->kind)] : kinds[step.action.index()];
@@ -97,6 +108,8 @@ std::vector<Slot> bound_slots(const Step& step) {
     slots = {let->slot};
   } else if (const auto* running = std::get_if<Running>(&step.action)) {
     for (const Running::Entry& entry : running->entries) slots.push_back(entry.slot);
+  } else if (const auto* extract = std::get_if<Extract>(&step.action)) {
+    for (const Extract::Part& part : extract->parts) slots.push_back(part.slot);
   } else if (const auto* group = std::get_if<Group>(&step.action)) {
     for (const Let& key : group->keys) slots.push_back(key.slot);
     for (const Group::Collected& collected : group->collected) slots.push_back(collected.after);

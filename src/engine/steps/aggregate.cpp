@@ -65,6 +65,23 @@ void Aggregate::bind_results(size_t first, Frame& frame) const {
   frame.bind(plan_.slot, &make_record(arena, frame.size(), fields));
 }
 
+void Aggregate::save(SavedWriter& saved) const {
+  accumulator_->save(saved);
+  saved.number(std::ssize(faults_));
+  for (const auto& [group, fault] : faults_) {
+    saved.number(group);
+    saved.text(fault);
+  }
+}
+
+void Aggregate::load(SavedReader& saved) {
+  accumulator_->load(saved);
+  for (size_t count = saved.size(); count > 0; --count) {
+    const auto group = static_cast<uint32_t>(saved.number());
+    faults_[group] = saved.text();
+  }
+}
+
 size_t Aggregate::bytes_held() const {
   constexpr size_t usual_fault_size = 256;
   return accumulator_->bytes_held() + faults_.size() * usual_fault_size;

@@ -28,6 +28,9 @@ class Aggregate {
   void bind_results(size_t first, Frame& frame) const;
   size_t bytes_held() const;
 
+  void save(SavedWriter& saved) const;
+  void load(SavedReader& saved);
+
  private:
   const plan::Group::Aggregate& plan_;
   std::unique_ptr<functions::Accumulator> accumulator_;

@@ -61,7 +61,7 @@ void FlowEnd::push(Batch& batch, Worker& worker, bool last) {
     if (departure.rejects) departure.rejects->write();
     if (departure.rows) departure.rows->write();
     tally_.written += batch.size();
-    if (targets_.into) tally_.steps.back().meter(batch);
+    if (targets_.into) tally_.steps.back().meter(batch, worker);
     if (departure.fatal) throw failure_of(*departure.fatal, places_);
   }
   batch.bad.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "engine/steps/batch_codec.h"
@@ -31,20 +32,20 @@ class Gate final : public Link, public Producer {
   bool has_all_input_ = false;
 };
 
-/// One input of a union. Only the last finishes the next operator.
+/// One input of a union. Only the last to finish finishes the next operator.
 class UnionInput final : public Link {
  public:
-  UnionInput(bool is_last, Operator& next) : Link(next), is_last_(is_last) {}
+  UnionInput(std::shared_ptr<size_t> unfinished, Operator& next) : Link(next), unfinished_(std::move(unfinished)) {}
 
   void push(Batch& batch, Worker& worker, bool last) override { next_.push(batch, worker, last); }
   void finish(Crew& crew) override {
     finished_ = true;
-    if (is_last_) next_.finish(crew);
+    if (--*unfinished_ == 0) next_.finish(crew);
   }
   const bool& is_finished() const { return finished_; }
 
  private:
-  bool is_last_;
+  std::shared_ptr<size_t> unfinished_;
   bool finished_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/steps/saved_step.h"
+
 namespace tenon::engine {
 namespace {
 
@@ -122,6 +124,49 @@ void GroupTable::bind_lists(Frame& groups, std::span<const SortEntry> entries) c
   const std::span<const Column*> items = item_codec_.unpack(arena, rows_of(entries, arena));
   for (size_t i = 0; i < items.size(); ++i) {
     groups.bind(collected_[i]->after, &make_list(arena, groups.size(), ranges, *items[i]));
+  }
+}
+
+std::string GroupTable::signature() const {
+  std::string text = key_codec_.signature() + item_codec_.signature();
+  for (const plan::Let& key : group_.keys) text += signature_of(key.value.at);
+  for (const Collected* list : collected_) text += list->name + ';';
+  for (const plan::Group::Aggregate& aggregate : group_.aggregates) {
+    text += signature_of(aggregate.at) + aggregate.value.type.to_string();
+  }
+  return text;
+}
+
+void GroupTable::save(SavedWriter& saved) {
+  Arena arena;
+  std::vector<const char*> ends(key_rows_.begin(), key_rows_.end());
+  key_codec_.unpack(arena, ends);
+  saved.number(std::ssize(ends));
+  for (size_t group = 0; group < ends.size(); ++group) saved.text({key_rows_[group], ends[group]});
+  for (const Aggregate& aggregate : aggregates_) aggregate.save(saved);
+  saved.number(static_cast<int64_t>(rows_seen_));
+  lists_.for_each([&](const SortEntry& entry) {
+    saved.number(static_cast<int64_t>(entry.high));
+    saved.number(static_cast<int64_t>(entry.low));
+    saved.text(load_sized(entry.payload));
+  });
+}
+
+void GroupTable::load(SavedReader& saved, Worker& worker) {
+  Arena arena;
+  key_rows_.resize(saved.size());
+  for (const char*& row : key_rows_) row = load_row(saved, key_bytes_);
+  std::vector<const char*> rows(key_rows_.begin(), key_rows_.end());
+  table_.add(hash_keys(arena, key_codec_.unpack(arena, rows), rows.size(), NullParts::AreValues),
+             arena.allocate<uint32_t>(rows.size()));
+  for (Aggregate& aggregate : aggregates_) aggregate.load(saved);
+  rows_seen_ = saved.size();
+  for (size_t row = 0; !collected_.empty() && row < rows_seen_; ++row) {
+    arena.reset();
+    const uint64_t group = saved.size();
+    const uint64_t number = saved.size();
+    const std::string_view item = arena.copy(saved.text());
+    lists_.add(worker, &group, number, {&item, 1});
   }
 }
 

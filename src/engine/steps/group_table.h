@@ -36,6 +36,12 @@ class GroupTable {
   /// One pass over the groups, in order of first appearance.
   void emit(Crew& crew, Operator& next);
 
+  size_t size() const { return table_.size(); }
+  /// For a table whose room is unlimited.
+  std::string signature() const;
+  void save(SavedWriter& saved);
+  void load(SavedReader& saved, Worker& worker);
+
  private:
   bool has_room_for(size_t keys) const;
   void remember_keys(const Arrival& arrival, size_t known);

@@ -89,6 +89,9 @@ class Producer {
   virtual void produce(Crew& crew) = 0;
 };
 
+/// Any thread may call it.
+using Warn = std::function<void(const std::string& message)>;
+
 /// Flags that turn true between passes.
 using Conditions = std::vector<const bool*>;
 bool all_hold(const Conditions& conditions);

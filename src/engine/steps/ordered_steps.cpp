@@ -5,10 +5,16 @@
 #include "engine/eval/row_steps.h"
 
 namespace tenon::engine {
+namespace {
 
-uint64_t LimitStep::count(const Batch& batch) const {
+Type type_of(const plan::Running::Entry& entry) { return entry.value ? entry.value->type : Kind::Int; }
+RowCodec codec_of(const plan::Running::Entry& entry) { return RowCodec({{type_of(entry), Usage::whole()}}); }
+
+}  // namespace
+
+uint64_t LimitStep::count(Arena& arena) const {
   Faults faults;
-  Frame& frame = Frame::make(batch.arena(), 1, batch.frame->slot_count());
+  Frame& frame = Frame::make(arena, 1, slot_count_);
   const uint64_t count = read_limit(limit_, evaluate(limit_.count, frame, context_, faults), 0, faults);
   if (!faults.empty()) throw failure_of(faults.front(), tally_.trace);
   return count;
@@ -18,9 +24,10 @@ void LimitStep::push(Batch& batch, Worker& worker, bool last) {
   uint64_t room = 0;
   {
     const Turn turn(turnstile_, worker, last);
-    room = remaining_ ? *remaining_ : count(batch);
-    remaining_ = room - std::min<uint64_t>(room, batch.size());
-    met_ = remaining_ == 0;
+    if (!count_) count_ = count(batch.arena());
+    room = *count_ - std::min(*count_, taken_);
+    taken_ += std::min<uint64_t>(room, batch.size());
+    met_ = taken_ >= *count_;
   }
   std::erase_if(batch.bad, [&](const BadRecord& record) { return record.position >= room; });
   if (batch.size() > room) batch.keep(all_rows(batch.arena(), room));
@@ -33,6 +40,27 @@ void RunningStep::push(Batch& batch, Worker& worker, bool last) {
     run_running(running_, batch, context_, state_);
   }
   next_.push(batch, worker, last);
+}
+
+std::string RunningStep::signature() const {
+  std::string text;
+  for (const plan::Running::Entry& entry : running_.entries) text += signature_of(entry.at) + type_of(entry).to_string();
+  return text;
+}
+
+void RunningStep::save(SavedWriter& saved) {
+  Arena arena;
+  for (size_t i = 0; i < state_.size(); ++i) {
+    const Column* const value[] = {state_[i].empty() ? nullptr : &state_[i].column()};
+    saved.text(codec_of(running_.entries[i]).pack(arena, value, 1)[0]);
+  }
+}
+
+void RunningStep::load(SavedReader& saved, Worker& worker) {
+  for (const plan::Running::Entry& entry : running_.entries) {
+    const char* row = load_row(saved, worker.arena);
+    state_.emplace_back(type_of(entry), *codec_of(entry).unpack(worker.arena, {&row, 1})[0], 0);
+  }
 }
 
 void PauseStep::push(Batch& batch, Worker& worker, bool last) {

@@ -47,27 +47,31 @@ class BlockTag final : public FieldSource {
 }  // namespace
 
 SourceScan::SourceScan(const plan::Source& source, std::function<std::unique_ptr<formats::Reader>()> open,
-                       Endpoints& endpoints, Places& places, size_t threads)
-    : source_(source), open_(std::move(open)), endpoints_(endpoints), places_(places), threads_(threads) {}
+Warn warn, Places& places, size_t threads, bool is_endless)
+    : source_(source), open_(std::move(open)), warn_(std::move(warn)), places_(places), is_endless_(is_endless), blocks_(threads) {}
+
+void SourceScan::open() { reader_ = open_(); }
 
 void SourceScan::produce(Crew& crew) {
-  try {
-    scan(crew);
-  } catch (const InputFailure& input) {
-    if (readers.wants_more()) throw input.failure;
-  }
+  open();
+  scan(crew);
+  blocks_.for_each([](std::unique_ptr<formats::BlockReader>& block) { block.reset(); });
+  reader_.reset();
   readers.finish(crew);
 }
 
 void SourceScan::scan(Crew& crew) {
-  const std::unique_ptr<formats::Reader> reader = open_();
-  PerWorker<std::unique_ptr<formats::BlockReader>> blocks(threads_);
   const auto fetch = [&](Worker& worker) {
     if (!readers.wants_more()) return false;
-    if (!blocks[worker]) blocks[worker] = reader->make_block_reader();
-    return reading([&] { return blocks[worker]->fetch(); });
+    if (!blocks_[worker]) blocks_[worker] = reader_->make_block_reader();
+    return reading([&] { return blocks_[worker]->fetch(); });
   };
-  crew.run(fetch, [&](Worker& worker) { hand_on(*blocks[worker], worker); });
+  blocks_warned_ = 0;
+  try {
+    crew.run(fetch, [&](Worker& worker) { hand_on(*blocks_[worker], worker); });
+  } catch (const InputFailure& input) {
+    if (readers.wants_more()) throw input.failure;
+  }
 }
 
 void SourceScan::hand_on(formats::BlockReader& block, Worker& worker) {
@@ -89,7 +93,7 @@ void SourceScan::warn_in_order(uint64_t block, std::vector<std::string> warnings
   const std::lock_guard lock(warning_mutex_);
   early_warnings_[block] = std::move(warnings);
   while (const auto next = early_warnings_.extract(blocks_warned_)) {
-    for (const std::string& warning : next.mapped()) endpoints_.warn(warning);
+    for (const std::string& warning : next.mapped()) warn_(warning);
     ++blocks_warned_;
   }
 }

@@ -17,7 +17,10 @@ StepTally::StepTally(const std::string& owner, std::string label, std::string ki
   trace = fmt::format("{} > {} ({})", owner, name, at.to_string());
 }
 
-void StepTally::meter(Batch& batch) {
+void StepTally::meter(Batch& batch, Worker& worker) {
+  const auto entered_at = std::exchange(worker.left_at, std::chrono::steady_clock::now());
+  nanoseconds.fetch_add(std::chrono::nanoseconds(worker.left_at - entered_at).count(), std::memory_order_relaxed);
+  worker.left_with = batch.size();
   if (batch.size()) rows_out.fetch_add(batch.size(), std::memory_order_relaxed);
   blame(batch);
 }
@@ -36,7 +39,19 @@ StepOutcome StepTally::outcome(uint64_t rows_in) const {
           .rows_out = rows_out,
           .rejected = rejected,
           .misses = kind == "lookup" ? std::optional(misses.load()) : std::nullopt,
-          .spilled_bytes = spilled_bytes};
+          .spilled_bytes = spilled_bytes,
+ .seconds = static_cast<double>(nanoseconds) / 1e9};
+}
+
+void Meter::push(Batch& batch, Worker& worker, bool last) {
+  const auto entered_at = worker.left_at;
+  const size_t rows_in = worker.left_with;
+  tally_.meter(batch, worker);
+  if (settings_.trace && !tally_.label.empty() && rows_in + batch.size() > 0) {
+    const std::chrono::duration<double> time = worker.left_at - entered_at;
+    settings_.trace({tally_.trace, rows_in, batch.size(), time.count()});
+  }
+  next_.push(batch, worker, last);
 }
 
 std::string whole_trace(const BadRecord& record) { return chain(record.step->trace, record.fault.trace); }

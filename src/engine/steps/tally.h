@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/engine.h"
-#include "engine/eval/batch.h"
+#include "engine/steps/operator.h"
 #include "engine/steps/tag.h"
 
 namespace tenon::engine {
@@ -15,7 +15,8 @@ struct StepTally {
   StepTally(const std::string& owner, std::string label, std::string kind, Location at);
 
   /// Counts what leaves the step, and blames it for the bad records that no earlier step is blamed for.
-  void meter(Batch& batch);
+  /// It gets the time since the worker left the step before.
+  void meter(Batch& batch, Worker& worker);
   void blame(Batch& batch);
   StepOutcome outcome(uint64_t rows_in) const;
 
@@ -27,6 +28,19 @@ struct StepTally {
   std::atomic<uint64_t> rejected = 0;
   std::atomic<uint64_t> misses = 0;
   std::atomic<uint64_t> spilled_bytes = 0;
+  std::atomic<int64_t> nanoseconds = 0;
+};
+
+/// Stands after a step.
+class Meter final : public Link {
+ public:
+  Meter(StepTally& tally, const Settings& settings, Operator& next) : Link(next), tally_(tally), settings_(settings) {}
+
+  void push(Batch& batch, Worker& worker, bool last) override;
+
+ private:
+  StepTally& tally_;
+  const Settings& settings_;
 };
 
 /// From the flow through the step to the expression.

@@ -1,32 +1,37 @@
 #include "engine/store/fault_bytes.h"
 
-#include <cstring>
+#include <mutex>
+#include <set>
+
+#include "base/saved.h"
 
 namespace tenon::engine {
 namespace {
 
-/// A code points only at constants, so its bytes stay good.
-struct Header {
-  Code code;
-  size_t message_size;
-  size_t field_size;
-};
+/// A code points at text that lasts as long as the process.
+std::string_view lasting(std::string_view text) {
+  static std::mutex mutex;
+  static std::set<std::string, std::less<>> texts;
+  const std::lock_guard lock(mutex);
+  return *texts.emplace(text).first;
+}
 
 }  // namespace
 
 std::string fault_to_bytes(const Fault& fault) {
-  const Header header{fault.code, fault.message.size(), fault.field.size()};
-  return std::string(reinterpret_cast<const char*>(&header), sizeof header) + fault.message + fault.field + fault.trace;
+  SavedWriter saved;
+  for (const std::string_view text : std::initializer_list<std::string_view>{fault.code.id, fault.code.name, fault.message, fault.field, fault.trace}) {
+    saved.text(text);
+  }
+  return std::move(saved.bytes);
 }
 
 Fault fault_from_bytes(std::string_view bytes) {
-  Header header;
-  std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
-  bytes.remove_prefix(sizeof header);
-  return {.code = header.code,
-          .message = std::string(bytes.substr(0, header.message_size)),
-          .field = std::string(bytes.substr(header.message_size, header.field_size)),
-          .trace = std::string(bytes.substr(header.message_size + header.field_size))};
+  SavedReader saved(bytes);
+  return {.code = {lasting(saved.text()), lasting(saved.text())},
+          .message = std::string(saved.text()),
+          .field = std::string(saved.text()),
+          .trace = std::string(saved.text())};
 }
 
 }  // namespace tenon::engine

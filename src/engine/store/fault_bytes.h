@@ -7,7 +7,7 @@
 
 namespace tenon::engine {
 
-/// A fault, without its row, as bytes that only this process can read back. They are never empty.
+/// A fault, without its row, as bytes, which are never empty.
 std::string fault_to_bytes(const Fault& fault);
 Fault fault_from_bytes(std::string_view bytes);
 

@@ -21,6 +21,7 @@ class Room {
   Room(Budget& budget, std::atomic<uint64_t>& spilled_bytes) : budget_(&budget), spilled_bytes_(&spilled_bytes) {}
 
   size_t bytes() const {
+    if (unlimited_) return SIZE_MAX / 4;
     // A partition needs some room whatever the budget, or it would be split without end.
     const size_t least = level_ ? size_t{256} << 10 : 0;
     return std::max(least, budget_->bytes / std::max<size_t>(1, budget_->holders) / parts_);
@@ -29,6 +30,12 @@ class Room {
     Room part = *this;
     part.parts_ *= parts;
     return part;
+  }
+  /// For a step that may not wait for the end of its input, and so cannot spill.
+  Room unlimited() const {
+    Room all = *this;
+    all.unlimited_ = true;
+    return all;
   }
   /// For work on one spilled partition. The workers share half the room, and their results get the other half.
   Room for_partition() const {
@@ -53,6 +60,7 @@ class Room {
   std::atomic<uint64_t>* spilled_bytes_;
   size_t parts_ = 1;
   size_t level_ = 0;
+  bool unlimited_ = false;
 };
 
 }  // namespace tenon::engine

@@ -28,6 +28,17 @@ Node compile(const Type& type, const Usage& usage, size_t field) {
   return node;
 }
 
+std::string describe(const Node& node, const Type& type) {
+  if (type.is(Kind::List)) return '[' + describe(node.children[0], type.item()) + ']';
+  if (!type.is(Kind::Record)) return type.to_string();
+  std::string text = "{";
+  for (const Node& child : node.children) {
+    const Field& field = type.fields()[child.field];
+    text += field.name + ':' + describe(child, field.type) + ',';
+  }
+  return text + '}';
+}
+
 char* put_length(char* out, size_t length) {
   if (length < long_mark) return store(out, static_cast<uint8_t>(length));
   return store(store(out, long_mark), static_cast<uint32_t>(length));
@@ -217,7 +228,16 @@ const Column& unpack_column(const Node& node, Arena& arena, std::span<const char
 }  // namespace
 
 RowCodec::RowCodec(const std::vector<plan::Needed>& parts) {
-  for (const plan::Needed& part : parts) parts_.push_back(compile(part.type, part.usage, 0));
+  for (const plan::Needed& part : parts) {
+    parts_.push_back(compile(part.type, part.usage, 0));
+    types_.push_back(part.type);
+  }
+}
+
+std::string RowCodec::signature() const {
+  std::string text;
+  for (size_t i = 0; i < parts_.size(); ++i) text += describe(parts_[i], types_[i]) + ';';
+  return text;
 }
 
 PackedRows RowCodec::pack(Arena& arena, std::span<const Column* const> columns, size_t rows) const {

@@ -21,6 +21,8 @@ class RowCodec {
   PackedRows pack(Arena& arena, std::span<const Column* const> columns, size_t rows) const;
   /// It uses up the pointers. Text points into the rows, which need padding after them.
   std::span<const Column*> unpack(Arena& arena, std::span<const char*> rows) const;
+  /// The same for two codecs only if they pack alike.
+  std::string signature() const;
 
   struct Node {
     Layout layout;
@@ -32,6 +34,7 @@ class RowCodec {
 
  private:
   std::vector<Node> parts_;
+  std::vector<Type> types_;
 };
 
 }  // namespace tenon::engine

@@ -26,7 +26,7 @@ Sorter::Sorter(const Room& room, std::optional<size_t> top)
 inline void Sorter::append(Pile& pile, SortEntry entry) {
   if (pile.chunks.empty() || pile.chunks.back().size() == chunk_rows) [[unlikely]] {
     if (!pile.chunks.empty()) sort_entries(pile.chunks.back(), pile.block.scratch);
-    pile.chunks.emplace_back().reserve(chunk_rows);
+    pile.chunks.emplace_back().reserve(pile.rows ? chunk_rows : 0);
   }
   pile.chunks.back().push_back(entry);
 }
@@ -121,6 +121,12 @@ void Sorter::shorten_runs(Crew& crew) {
     crew.run_ranges(
         runs.size(), most_runs / room_.threads(), [] { return true; }, merge);
   }
+}
+
+void Sorter::for_each(const std::function<void(const SortEntry&)>& visit) {
+  piles_.for_each([&](const Pile& pile) {
+    for (const PageArray<SortEntry>& chunk : pile.chunks) std::ranges::for_each(chunk, visit);
+  });
 }
 
 void Sorter::drain(Crew& crew, Together together, const std::function<bool()>& wants_more, const Consume& consume) {

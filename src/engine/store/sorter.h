@@ -24,6 +24,8 @@ class Sorter {
   /// Later rows whose key is beyond this are not needed. Empty if any row may be.
   std::string_view last_key_needed(Worker& worker) { return piles_[worker].last_key_needed; }
 
+  /// In any order, and only those that have not spilled.
+  void for_each(const std::function<void(const SortEntry&)>& visit);
   /// One pass over all the rows in order.
   void drain(Crew& crew, Together together, const std::function<bool()>& wants_more, const Consume& consume);
 

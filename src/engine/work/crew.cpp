@@ -48,6 +48,8 @@ void Crew::serve(Worker& worker, const std::function<bool(Worker&)>& fetch, cons
         if (ended_) return;
         worker.block = next_block_++;
         worker.arena.reset();
+        worker.left_at = std::chrono::steady_clock::now();
+        worker.left_with = 0;
         ended_ = true;
         check(worker);
         if (!fetch(worker)) return;

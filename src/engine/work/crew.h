@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <exception>
@@ -24,6 +25,9 @@ struct alignas(64) Worker {
   uint64_t block = 0;
   /// Reset for each block.
   Arena arena;
+  /// When it left the last step, and with how many rows.
+  std::chrono::steady_clock::time_point left_at;
+  size_t left_with = 0;
 };
 
 template <class T>
