@@ -15,6 +15,7 @@ build_packages=(
   libgtest-dev
   libfmt-dev
   libcli11-dev
+  libcpp-httplib-dev
   nlohmann-json3-dev
   libtomlplusplus-dev
   libhwy-dev

@@ -11,6 +11,12 @@ class SavedWriter {
  public:
   void number(int64_t value);
   void text(std::string_view value);
+  void value(const std::string& value) { text(value); }
+  /// Any kind of number, as its bytes.
+  template <class T>
+  void value(const T& value) {
+    text({reinterpret_cast<const char*>(&value), sizeof value});
+  }
 
   std::string bytes;
 };
@@ -24,6 +30,11 @@ class SavedReader {
   size_t size() { return static_cast<size_t>(number()); }
   /// It points into the bytes.
   std::string_view text();
+  void value(std::string& value) { value = text(); }
+  template <class T>
+  void value(T& value) {
+    text().copy(reinterpret_cast<char*>(&value), sizeof value);
+  }
   bool at_end() const { return rest_.empty(); }
 
  private:

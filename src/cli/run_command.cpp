@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/current_failure.h"
+#include "cli/metrics_server.h"
 #include "cli/perform.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
@@ -55,14 +56,23 @@ void warn_of_misleading_paths(const plan::Program& program, const check::Environ
   }
 }
 
+void print_trace(const engine::StepTrace& trace) {
+  print_message(
+      fmt::format("{}: {} in, {} out, {:.3f} ms", trace.step, trace.rows_in, trace.rows_out, trace.seconds * 1e3));
+}
+
 ExitStatus run_script(const Arguments& arguments) {
   project::Workspace workspace;
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
+  session.forgets_steps = arguments.has("--forget-steps");
+  if (arguments.has("--trace")) session.settings.trace = print_trace;
   ReportFile report(arguments.find("--report"), session.connectors.files().claims());
   try {
     const plan::Program program = load_script(arguments.get("FILE"), workspace, session);
     warn_of_misleading_paths(program, session.environment.outputs);
+    std::optional<MetricsServer> metrics;
+    if (const auto port = arguments.number("--metrics", 1, UINT16_MAX)) metrics.emplace(program, *port, session);
     const run::Result result = perform(program, run::choose_flows(program, arguments.all("FLOW")), session);
     const bool reported = report.write(program, result);
     const ExitStatus status = conclude(program, result);
@@ -86,6 +96,10 @@ Command run_command() {
           {"--out", Arity::Any, "Write a flow to this path; - is standard output", "FLOW=PATH"},
           {"--report", Arity::Optional, "Write counts and errors as JSON, also if the run fails", "FILE"},
           {"--state", Arity::Optional, "Keep positions here between runs (default: .tenon beside the script)", "DIR"},
+          {"--forget-steps", Arity::Flag,
+           "Resume a changed script without its waiting matches, windows and running values"},
+          {"--trace", Arity::Flag, "Log each named step's counts and time for each batch"},
+          {"--metrics", Arity::Optional, "Serve a following run's counts and lag for Prometheus, on 127.0.0.1", "PORT"},
           {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
       });
   return {

@@ -8,6 +8,17 @@
 namespace tenon::functions {
 namespace {
 
+/// Calls `visit` for a state that is one value, or for each of its three.
+template <class State, class Visit>
+void for_each_value(State& state, Visit visit) {
+  if constexpr (std::is_class_v<State>) {
+    auto& [first, second, third] = state;
+    visit(first), visit(second), visit(third);
+  } else {
+    visit(state);
+  }
+}
+
 /// Keeps a `Fold::State` for each group. A fold has `add(state, column, row)` and `result(row, state)`.
 template <class Fold>
 class Folding final : public Accumulator {
@@ -29,6 +40,16 @@ class Folding final : public Accumulator {
     size_t bytes = states_.capacity() * sizeof(typename Fold::State);
     if constexpr (requires { fold_.text_bytes; }) bytes += fold_.text_bytes;
     return bytes;
+  }
+
+  void save(SavedWriter& saved) const override {
+    saved.number(std::ssize(states_));
+    for (const auto& state : states_) for_each_value(state, [&](const auto& value) { saved.value(value); });
+  }
+
+  void load(SavedReader& saved) override {
+    states_.resize(saved.size());
+    for (auto& state : states_) for_each_value(state, [&](auto& value) { saved.value(value); });
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -68,6 +69,16 @@ class FileInput final : public Input {
   bool may_wait_ = false;
 };
 
+/// Only `*` is special in a path.
+std::string glob_pattern(const std::string& path) {
+  std::string pattern;
+  for (const char byte : path) {
+    if (byte == '?' || byte == '[' || byte == '\\') pattern += '\\';
+    pattern += byte;
+  }
+  return pattern;
+}
+
 }  // namespace
 
 std::unique_ptr<Input> open_input(const std::string& path, InputWatch watch) {
@@ -76,13 +87,19 @@ std::unique_ptr<Input> open_input(const std::string& path, InputWatch watch) {
   return file;
 }
 
+bool path_matches(const std::string& path, const std::string& other) {
+  return ::fnmatch(glob_pattern(path).c_str(), other.c_str(), FNM_PATHNAME | FNM_PERIOD) == 0;
+}
+
 std::vector<std::string> expand_path(const std::string& path) {
+  std::vector<std::string> paths = matching_paths(path);
+  if (paths.empty()) throw cannot_read(path, "no file matches");
+  return paths;
+}
+
+std::vector<std::string> matching_paths(const std::string& path) {
   if (!path.contains('*')) return {path};
-  std::string pattern;
-  for (const char byte : path) {
-    if (byte == '?' || byte == '[' || byte == '\\') pattern += '\\';
-    pattern += byte;
-  }
+  const std::string pattern = glob_pattern(path);
   glob_t found{};
   const auto stops_search = [](const char*, int error) -> int { return error != ENOENT && error != ENOTDIR; };
   const int outcome = ::glob(pattern.c_str(), GLOB_NOSORT | GLOB_MARK, stops_search, &found);
@@ -90,7 +107,6 @@ std::vector<std::string> expand_path(const std::string& path) {
   ::globfree(&found);
   if (outcome != 0 && outcome != GLOB_NOMATCH) throw cannot_read(path, "a folder cannot be listed");
   std::erase_if(paths, [](const std::string& match) { return match.ends_with('/'); });
-  if (paths.empty()) throw cannot_read(path, "no file matches");
   std::ranges::sort(paths);
   return paths;
 }

@@ -23,5 +23,9 @@ std::unique_ptr<Input> open_input(const std::string& path, InputWatch watch = {}
 
 /// The files that a path with `*` matches, in name order; it throws if there is none. Any other path gives itself.
 std::vector<std::string> expand_path(const std::string& path);
+/// The same, but there may be none.
+std::vector<std::string> matching_paths(const std::string& path);
+/// Whether `path`, which may hold a `*`, would give `other` if that file existed.
+bool path_matches(const std::string& path, const std::string& other);
 
 }  // namespace tenon::io

@@ -93,7 +93,10 @@ std::unique_ptr<OutputFile> create_unpacked(const std::string& path) {
 }  // namespace
 
 std::unique_ptr<OutputFile> create_output(const std::string& path) {
-  auto file = create_unpacked(path);
+  return packed_by_name(create_unpacked(path), path);
+}
+
+std::unique_ptr<OutputFile> packed_by_name(std::unique_ptr<OutputFile> file, const std::string& path) {
   if (const Packing* packing = packing_of(path)) return std::make_unique<PackedFile>(std::move(file), *packing, path);
   return file;
 }

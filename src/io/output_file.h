@@ -19,5 +19,7 @@ class OutputFile : public Output {
 
 /// "-" is standard output. A name that ends in `.gz` or `.zst` is packed. A symbolic link is followed.
 std::unique_ptr<OutputFile> create_output(const std::string& path);
+/// The file, packed if the path ends in `.gz` or `.zst`.
+std::unique_ptr<OutputFile> packed_by_name(std::unique_ptr<OutputFile> file, const std::string& path);
 
 }  // namespace tenon::io

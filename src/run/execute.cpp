@@ -6,6 +6,8 @@
 
 #include "base/codes.h"
 #include "engine/codes.h"
+#include "plan/endless.h"
+#include "run/follow/follow.h"
 #include "run/selection.h"
 #include "run/source_endpoints.h"
 
@@ -110,7 +112,17 @@ class Run final : public SourceEndpoints {
 }  // namespace
 
 Result execute(const plan::Program& program, const std::vector<size_t>& flows, Session& session) {
-  return Run(program, flows, session).perform();
+  std::vector<size_t> ending;
+  std::vector<size_t> endless;
+  for (const size_t flow : flows)
+    (plan::is_endless(program, program.flows[flow].rows) ? endless : ending).push_back(flow);
+  Result result = ending.empty() ? Result() : Run(program, ending, session).perform();
+  if (result.failure || endless.empty()) return result;
+  Result followed = follow(program, endless, session);
+  result.failure = std::move(followed.failure);
+  std::ranges::move(followed.flows, std::back_inserter(result.flows));
+  std::ranges::move(followed.targets, std::back_inserter(result.targets));
+  return result;
 }
 
 }  // namespace tenon::run

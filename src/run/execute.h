@@ -23,6 +23,7 @@ struct Result : engine::Outcome {
 };
 
 /// Opens the flows' targets, runs the flows, and commits the targets if all succeed. A failure is in the result.
+/// Flows that never end start after the others have committed, and run until the session is interrupted.
 Result execute(const plan::Program& program, const std::vector<size_t>& flows, Session& session);
 
 }  // namespace tenon::run

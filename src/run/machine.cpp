@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <algorithm>
+#include <chrono>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -57,6 +58,11 @@ size_t usable_cores(const fs::path& root) {
     if (quota_and_period.size() == 2) cores = std::min(cores, (quota_and_period[0] - 1) / quota_and_period[1] + 1);
   }
   return cores;
+}
+
+int64_t microseconds_since_epoch() {
+  using namespace std::chrono;
+  return duration_cast<microseconds>(system_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace tenon::run

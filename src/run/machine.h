@@ -13,4 +13,6 @@ uint64_t usable_memory(const std::filesystem::path& root = "/");
 /// The cores that the process may run on, or its cgroups' share of them, rounded up.
 size_t usable_cores(const std::filesystem::path& root = "/");
 
+int64_t microseconds_since_epoch();
+
 }  // namespace tenon::run

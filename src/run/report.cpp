@@ -38,6 +38,7 @@ Json describe(const engine::StepOutcome& step) {
   object["rejected"] = step.rejected;
   object["misses"] = step.misses ? Json(*step.misses) : Json();
   object["spilled_bytes"] = step.spilled_bytes;
+  object["seconds"] = to_microseconds(step.seconds);
   return object;
 }
 

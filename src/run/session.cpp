@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 
 #include "base/usage_error.h"
@@ -27,11 +26,6 @@ std::optional<size_t> size_in_variable(const std::string& name) {
 size_t default_memory() {
   static const size_t bytes = size_in_variable("TENON_MEMORY").value_or(usable_memory() / 2);
   return bytes;
-}
-
-int64_t microseconds_since_epoch() {
-  using namespace std::chrono;
-  return duration_cast<microseconds>(system_clock::now().time_since_epoch()).count();
 }
 
 /// The script's own come first, each file's in the order of its text.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 
 #include "check/check.h"
@@ -9,6 +10,13 @@
 #include "project/scope.h"
 
 namespace tenon::run {
+
+/// How a following run stands between two rounds.
+struct Pulse {
+  engine::Outcome outcome;
+  size_t waiting = 0;
+  std::map<std::string, uint64_t> lags;
+};
 
 /// All that checking and running one script need from the world. Change its members before the first use.
 struct Session {
@@ -24,6 +32,9 @@ struct Session {
   engine::Settings settings;
   /// If set, it gets the size of the sources, where that is known, in the measure of `Context::bytes_read`.
   std::function<void(std::optional<uint64_t> bytes)> on_start;
+  std::function<void(Pulse)> on_pulse;
+  /// A following run resumes its sources, but not what its steps had saved.
+  bool forgets_steps = false;
 };
 
 /// The threads that a command uses unless told otherwise.

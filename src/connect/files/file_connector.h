@@ -18,7 +18,11 @@ class FileConnector final : public Connector {
   std::string describe(const plan::Endpoint& endpoint) const override;
   std::optional<uint64_t> source_size(const plan::Endpoint& source) override;
   std::unique_ptr<formats::Reader> open_source(const plan::Endpoint& source, const Usage& usage) override;
-  std::unique_ptr<Destination> open_target(const plan::Endpoint& target) override;
+  std::unique_ptr<Destination> open_target(const plan::Endpoint& target) override {
+    return open_target(target, claims_);
+  }
+  std::unique_ptr<Destination> open_target(const plan::Endpoint& target, OutputFiles& files);
+  std::unique_ptr<Feed> open_feed(const plan::Endpoint& source, const Usage& usage, std::string_view position) override;
 
   Inputs& inputs() { return inputs_; }
   Claims& claims() { return claims_; }

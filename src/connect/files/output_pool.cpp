@@ -20,7 +20,7 @@ void OutputPool::File::write(std::string_view bytes) {
 }
 
 void OutputPool::File::flush(std::string_view more) {
-  if (!file_) file_ = io::create_output(path_);
+  if (!file_) file_ = pool_.maker_.create(path_, pool_.options_);
   file_->write(held_);
   file_->write(more);
   pool_.held_bytes_ -= held_.size();

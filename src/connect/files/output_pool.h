@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "io/output_file.h"
+#include "connect/files/output_files.h"
 
 namespace tenon::connect {
 
@@ -12,6 +12,8 @@ namespace tenon::connect {
 /// them are still written in large pieces. For one thread at a time.
 class OutputPool {
  public:
+  OutputPool(OutputFiles& maker, const Options& options) : maker_(maker), options_(options) {}
+
   /// Nothing is created on disk before its first bytes leave memory.
   class File final : public io::Output {
    public:
@@ -34,6 +36,8 @@ class OutputPool {
   File& add(std::string path) { return files_.emplace_back(*this, std::move(path)); }
 
  private:
+  OutputFiles& maker_;
+  const Options& options_;
   std::deque<File> files_;
   size_t held_bytes_ = 0;
 };

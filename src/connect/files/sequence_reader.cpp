@@ -10,31 +10,30 @@ struct OpenFile {
 
 class SequenceReader final : public formats::Reader {
  public:
-  SequenceReader(std::vector<std::string> paths, formats::ReadSpec spec, const formats::Format& format, Inputs& inputs)
-      : paths_(std::move(paths)), spec_(std::move(spec)), format_(format), inputs_(inputs) {}
+  SequenceReader(const formats::Format& format, formats::ReadSpec spec, OpenNext open_next)
+      : format_(format), spec_(std::move(spec)), open_next_(std::move(open_next)) {}
 
   std::unique_ptr<formats::BlockReader> make_block_reader() override;
 
   /// Null after the last file.
   const std::shared_ptr<OpenFile>& current() {
-    if (!current_ && next_ < paths_.size()) current_ = open(paths_[next_++]);
+    if (!current_) current_ = open();
     return current_;
   }
   void end_current() { current_.reset(); }
 
  private:
-  std::shared_ptr<OpenFile> open(const std::string& path) {
+  std::shared_ptr<OpenFile> open() {
     auto file = std::make_shared<OpenFile>(OpenFile{spec_});
-    file->spec.file = path == "-" ? "standard input" : path;
-    file->reader = format_.open_reader(file->spec, inputs_.open(path));
+    std::unique_ptr<io::Input> input = open_next_(file->spec);
+    if (!input) return nullptr;
+    file->reader = format_.open_reader(file->spec, std::move(input));
     return file;
   }
 
-  std::vector<std::string> paths_;
-  formats::ReadSpec spec_;
   const formats::Format& format_;
-  Inputs& inputs_;
-  size_t next_ = 0;
+  formats::ReadSpec spec_;
+  OpenNext open_next_;
   std::shared_ptr<OpenFile> current_;
 };
 
@@ -69,9 +68,9 @@ std::unique_ptr<formats::BlockReader> SequenceReader::make_block_reader() {
 
 }  // namespace
 
-std::unique_ptr<formats::Reader> read_in_sequence(std::vector<std::string> paths, formats::ReadSpec spec,
-                                                  const formats::Format& format, Inputs& inputs) {
-  return std::make_unique<SequenceReader>(std::move(paths), std::move(spec), format, inputs);
+std::unique_ptr<formats::Reader> read_in_sequence(const formats::Format& format, formats::ReadSpec spec,
+                                                  OpenNext open_next) {
+  return std::make_unique<SequenceReader>(format, std::move(spec), std::move(open_next));
 }
 
 }  // namespace tenon::connect

@@ -26,8 +26,12 @@ struct Part {
 
 class SplitTarget final : public Destination, public formats::Writer {
  public:
-  SplitTarget(const formats::Format& format, const plan::Endpoint& target, Claims& claims)
-      : format_(format), spec_{target.path, target.options, target.row}, path_(target), claims_(claims) {
+  SplitTarget(const formats::Format& format, const plan::Endpoint& target, OutputFiles& files)
+      : format_(format),
+        spec_{target.path, target.options, target.row},
+        path_(target),
+        files_(files),
+        pool_(files, spec_.options) {
     io::MemoryOutput unused;
     may_reject_rows_ = format.open_writer(spec_, unused)->may_reject_rows();
   }
@@ -44,7 +48,7 @@ class SplitTarget final : public Destination, public formats::Writer {
   void finish() override {
     for (auto& [path, part] : parts_) {
       if (!part.has_rows) continue;
-      claims_.claim(path);
+      files_.claim(path);
       part.writer->finish();
       part.file->finish();
     }
@@ -61,6 +65,7 @@ class SplitTarget final : public Destination, public formats::Writer {
     if (part.writer) return part;
     part.spec = spec_;
     part.spec.file = path;
+    part.spec.continues = files_.continues(part.spec.file);
     part.file = &pool_.add(part.spec.file);
     part.writer = format_.open_writer(part.spec, *part.file);
     return part;
@@ -70,7 +75,7 @@ class SplitTarget final : public Destination, public formats::Writer {
   const formats::Format& format_;
   formats::Spec spec_;
   SplitPath path_;
-  Claims& claims_;
+  OutputFiles& files_;
   bool may_reject_rows_ = true;
   std::mutex mutex_;
   OutputPool pool_;
@@ -162,8 +167,8 @@ std::unique_ptr<formats::BlockWriter> SplitTarget::make_block_writer() {
 }  // namespace
 
 std::unique_ptr<Destination> open_split_target(const formats::Format& format, const plan::Endpoint& target,
-                                               Claims& claims) {
-  return std::make_unique<SplitTarget>(format, target, claims);
+                                               OutputFiles& files) {
+  return std::make_unique<SplitTarget>(format, target, files);
 }
 
 }  // namespace tenon::connect

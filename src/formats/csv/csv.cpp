@@ -91,6 +91,7 @@ const Format& csv_format() {
             return csv::open_writer(spec, output);
           },
       .infer = csv::infer,
+      .grows = true,
   };
   return format;
 }

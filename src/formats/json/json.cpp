@@ -101,7 +101,8 @@ const Format& jsonl_format() {
                              .validate = validate<true>,
                              .open_reader = json::open_line_reader,
                              .open_writer = json::open_line_writer,
-                             .infer = json::infer_lines};
+                             .infer = json::infer_lines,
+                             .grows = true};
   return format;
 }
 

@@ -23,6 +23,7 @@ Format complete(Format format, Flavour flavour) {
        .description = "What becomes of a line that matches nothing. By default it is a bad record.",
        .choices = {"reject", "warn", "ignore"},
        .for_targets = false});
+  format.grows = true;
   format.validate = [=](const Spec& spec, Direction direction) { return LinePlan(spec, direction, flavour).problems; };
   format.open_reader = [=](const ReadSpec& spec, std::unique_ptr<io::Input> input) {
     return lines::open_reader(spec, usable_plan(spec, Direction::Read, flavour), std::move(input));

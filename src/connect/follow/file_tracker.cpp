@@ -1,0 +1,179 @@
+#include "connect/follow/file_tracker.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <set>
+
+#include "base/codes.h"
+#include "io/input_file.h"
+#include "io/packing.h"
+
+namespace tenon::connect {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+/// A listing can miss a file that is being renamed, and a copy takes time to become a rotation.
+constexpr std::chrono::seconds patience(5);
+
+bool is_rotation_of(const std::string& path, const std::string& original) {
+  return std::ranges::count(names_before_rotation(path), original) > 0;
+}
+
+/// The oldest first. Of two rotated in one tick of the clock, that is the one with the higher number.
+bool was_rotated_earlier(const FollowedFile& a, const FollowedFile& b) {
+  if (a.is_live || b.is_live) return a.is_live && b.is_live ? a.name < b.name : b.is_live;
+  return std::tuple(a.status.changed_at, a.status.identity.made_at, b.name.size(), b.name) <
+         std::tuple(b.status.changed_at, b.status.identity.made_at, a.name.size(), a.name);
+}
+
+}  // namespace
+
+FileTracker::FileTracker(std::string path, std::string_view saved, std::function<void(const std::string&)> warn)
+    : path_(fs::path(path).lexically_normal()), warn_(std::move(warn)), is_first_look_(saved.empty()) {
+  SavedReader reader(saved);
+  for (size_t count = saved.empty() ? 0 : reader.size(); count > 0; --count) files_.emplace_back(reader);
+  look();
+  if (std::ranges::none_of(files_, &FollowedFile::is_live)) warn_(fmt::format("waiting for {} to appear", path_));
+}
+
+std::string FileTracker::save() const {
+  SavedWriter saved;
+  saved.number(std::ssize(files_));
+  for (const FollowedFile& file : files_) file.save(saved);
+  return std::move(saved.bytes);
+}
+
+bool FileTracker::is_rotated(const std::string& path) const {
+  return std::ranges::any_of(names_before_rotation(path),
+                             [&](const std::string& name) { return io::path_matches(path_, name); });
+}
+
+FileTracker::FoundFiles FileTracker::find_files() {
+  FoundFiles found;
+  std::set<fs::path> folders;
+  if (const fs::path folder = fs::path(path_).parent_path(); !folder.native().contains('*')) folders.insert(folder);
+  // The live files come first: whatever was rotated away before them is then there to be listed.
+  for (const std::string& path : io::matching_paths(path_)) {
+    const std::optional<FileStatus> status = status_of(path);
+    if (status && !status->is_regular) {
+      throw Failure(codes::cannot_read, fmt::format("{} is not a file, so it cannot be followed", path));
+    }
+    if (status && !io::packing_of(path)) found.try_emplace(status->identity, path, *status, true);
+    folders.insert(fs::path(path).parent_path());
+  }
+  std::set<FileIdentity> sought;
+  for (const FollowedFile& file : files_) {
+    if (!file.is_open() && !file.is_history) sought.insert(file.status.identity);
+  }
+  for (const fs::path& folder : folders) {
+    for (const std::string& path : watch_.list(folder)) {
+      const bool rotated = is_rotated(path) && !io::path_matches(path_, path);
+      const std::optional<FileStatus> status = rotated || !sought.empty() ? status_of(path) : std::nullopt;
+      if (!status || !status->is_regular || !(rotated || sought.contains(status->identity))) continue;
+      found.try_emplace(status->identity, path, *status, false);
+    }
+  }
+  return found;
+}
+
+/// Takes the files that are already known out of `found`.
+void FileTracker::find_renamed(FoundFiles& found) {
+  for (FollowedFile& file : files_) {
+    const auto same = found.extract(file.status.identity);
+    if (file.is_open() || same) file.is_live = same && same.mapped().is_live;
+    if (!same) continue;
+    file.seen_at = Clock::now();
+    file.name = same.mapped().path;
+    if (!file.is_open() && !file.is_history) file.open(file.name, same.key());
+  }
+}
+
+std::list<FollowedFile> FileTracker::open_new_files(FoundFiles found) {
+  std::list<FollowedFile> fresh;
+  for (auto& [identity, each] : found) {
+    FollowedFile file;
+    file.is_live = each.is_live;
+    file.is_history = is_first_look_ && !each.is_live;
+    file.status = each.status;
+    file.name = std::move(each.path);
+    if (file.is_history || (file.open(file.name, identity) && file.refresh())) fresh.push_back(std::move(file));
+  }
+  fresh.sort(was_rotated_earlier);
+  return fresh;
+}
+
+/// Reading goes on in the copy that rotation made, if there is one, and then from the start of the file.
+void FileTracker::recover_truncated(FollowedFile& file, std::list<FollowedFile>& fresh) {
+  for (FollowedFile& copy : fresh) {
+    if (copy.position.offset > 0 || copy.is_history || !is_rotation_of(copy.name, file.name)) continue;
+    if (copy.holds(file.position)) {
+      copy.move_to(file.position);
+    } else {
+      copy.is_history = copy.is_earlier_copy(file.position);
+    }
+    if (copy.position.offset > 0 || copy.is_history) break;
+  }
+  file.move_to({});
+}
+
+void FileTracker::add(std::list<FollowedFile> fresh) {
+  while (!fresh.empty()) {
+    FollowedFile& file = fresh.front();
+    const std::vector<std::string> originals = names_before_rotation(file.name);
+    const auto original =
+        originals.empty() ? files_.end() : std::ranges::find_if(files_, [&](const FollowedFile& other) {
+          return other.is_live && other.is_open() && std::ranges::count(originals, other.name) > 0;
+        });
+    const bool may_be_copy = original != files_.end() && !file.is_history && file.position.offset == 0;
+    if (may_be_copy && (file.is_copy_of(*original) || !original->holds(original->position))) {
+      // It is a rotation only once the original is truncated, and the next look will find that.
+      file.is_history = file.status.seconds_quiet() > patience.count() && original->holds(original->position);
+      if (!file.is_history) {
+        fresh.pop_front();
+        continue;
+      }
+    }
+    files_.splice(original, fresh, fresh.begin());
+  }
+}
+
+void FileTracker::forget_finished() {
+  files_.remove_if([&](const FollowedFile& file) {
+    if (Clock::now() - file.seen_at < patience) return false;
+    if (file.is_open()) return file.unread() == 0 && file.status.seconds_quiet() > patience.count();
+    if (file.is_live) {
+      warn_(
+          fmt::format("{} was removed or packed while it was not being followed, so any lines after line {} are missed",
+                      file.name, std::max<int64_t>(0, file.position.line - 1)));
+    }
+    return true;
+  });
+}
+
+void FileTracker::look() {
+  watch_.clear();
+  // Truncation follows the copy, so if it is seen first, the copy is there to be found.
+  std::vector<FollowedFile*> truncated;
+  const auto refresh = [&](FollowedFile& file) {
+    if (file.is_open() && !file.is_history && !file.refresh()) truncated.push_back(&file);
+  };
+  std::vector<FollowedFile*> unopened;
+  for (FollowedFile& file : files_) file.is_open() ? refresh(file) : unopened.push_back(&file);
+  FoundFiles found = find_files();
+  find_renamed(found);
+  for (FollowedFile* file : unopened) refresh(*file);
+  std::list<FollowedFile> fresh = open_new_files(std::move(found));
+  for (FollowedFile* file : truncated) recover_truncated(*file, fresh);
+  // A file that was renamed may have grown just before the next one began.
+  const bool has_new_files = !fresh.empty();
+  add(std::move(fresh));
+  for (FollowedFile& file : files_) {
+    if (has_new_files && file.is_open() && !file.is_live) file.refresh();
+  }
+  forget_finished();
+  is_first_look_ = false;
+}
+
+}  // namespace tenon::connect

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "connect/connector.h"
+
+namespace tenon::run {
+
+/// A target that is committed at each checkpoint and then opened again, behind one writer that lasts.
+class RollingTarget final : public formats::Writer {
+ public:
+  RollingTarget(std::function<std::unique_ptr<connect::Destination>()> open) : open_(std::move(open)) {}
+
+  // Between rounds.
+  void open();
+  bool is_open() const { return destination_ != nullptr; }
+  void prepare();
+  void commit();
+
+  std::unique_ptr<formats::BlockWriter> make_block_writer() override;
+  void finish() override {}
+  bool may_reject_rows() const override { return destination_->writer().may_reject_rows(); }
+
+ private:
+  class Blocks;
+
+  std::function<std::unique_ptr<connect::Destination>()> open_;
+  std::unique_ptr<connect::Destination> destination_;
+  std::mutex mutex_;
+  /// One for each worker, made when it is first needed after each opening.
+  std::deque<std::unique_ptr<formats::BlockWriter>> blocks_;
+};
+
+}  // namespace tenon::run

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+
+#include "connect/follow/appended_files.h"
+#include "run/execute.h"
+#include "run/follow/checkpoint.h"
+#include "run/follow/rolling_target.h"
+
+namespace tenon::run {
+
+/// The targets of the following flows, and the checkpoint that they agree with.
+class StreamTargets {
+ public:
+  /// Finds the checkpoint to resume from, takes back what was written after it, and opens the targets.
+  StreamTargets(const plan::Program& program, const std::vector<size_t>& flows, Session& session, CheckpointFile& file);
+
+  const Checkpoint& resumed() const { return resumed_; }
+  formats::Writer& writer(size_t flow, bool holds_rejects);
+  void open_for_round();
+  /// Makes the targets and the checkpoint durable together. After the last, no later run takes anything back.
+  void commit(Checkpoint checkpoint, bool is_last);
+
+  bool needs_rotation() const { return files_->needs_rotation(); }
+  /// The least `rotate:` size.
+  size_t rotation_size() const;
+  std::vector<TargetOutcome> outcomes() const;
+
+ private:
+  struct Target {
+    TargetOutcome outcome;
+    const plan::Endpoint& endpoint;
+    connect::Connector& connector;
+    /// False for the rejects of a flow that ends, such as a lookup's input.
+    bool rolls;
+    bool keeps_marks = false;
+    RollingTarget writer;
+  };
+
+  void add(size_t flow, bool holds_rejects, Session& session);
+
+  const plan::Program& program_;
+  CheckpointFile& file_;
+  Checkpoint resumed_;
+  int64_t number_ = 0;
+  std::optional<connect::AppendedFiles> files_;
+  connect::Claims whole_files_;
+  std::deque<Target> targets_;
+};
+
+}  // namespace tenon::run
