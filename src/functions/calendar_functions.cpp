@@ -123,6 +123,14 @@ Kernel compile_start(const Settings& settings, Clock clock) {
   return row_kernel([span = micros[unit - months.size() - 1]](int64_t t) { return t - floor_mod(t, span); });
 }
 
+Kernel bind_window(Site& site) {
+  keep_type(site);
+  const Value& size = site.constant(1);
+  if (size.empty() || size.is_null() || size.as_int() <= 0) site.reject(1, "`size` must be a constant above zero");
+  return site.each_row(
+      [span = size.as_int()](Row& row, int64_t t) { return checked_micros(row, Int128{t} - floor_mod(t, span)); });
+}
+
 }  // namespace
 
 void add_time_functions(Catalog& catalog) {
@@ -168,6 +176,10 @@ void add_time_functions(Catalog& catalog) {
                   return compile_start(settings, clock);
                 });
               });
+  catalog.add("window(t: timestamp | datetime, size: duration, late?: duration) -> T",
+              "The start of the window of that size which holds `t`, counted from 1970. As a key of `group by` in a "
+              "following flow, it closes a group once event time passes the window's end plus `late`.",
+              {R"(window(timestamp("2024-01-09T05:09:08Z"), 5m) == timestamp("2024-01-09T05:05:00Z"))"}, bind_window);
   catalog.add("days_between(from: date | datetime | timestamp, to: date | datetime | timestamp) -> int",
               "The days from one date to another; negative if `to` is earlier. Times of day are ignored.",
               {R"(days_between(date("2001-09-28"), date("2001-10-01")) == 3)"}, [](Site& site) {
