@@ -34,6 +34,24 @@ void report_missing_fields(const Frame& frame, const Type& rows, const Type& sha
   }
 }
 
+Type fields_among(const Type& all, const Type& wanted) {
+  std::vector<Field> fields = all.fields();
+  std::erase_if(fields, [&](const Field& field) { return !wanted.find_field(field.name); });
+  return Type::record(std::move(fields));
+}
+
+functions::Kernel choosing(const Type& all, const Type& chosen, functions::Kernel then) {
+  return [all, chosen, then = std::move(then)](functions::Call& call) -> const Column& {
+    Column& record = make_record(call.arena, call.rows, chosen.fields().size());
+    for (size_t i = 0; i < record.field_count; ++i) {
+      record.fields[i] = &call.arguments[0]->field(*all.find_field(chosen.fields()[i].name));
+    }
+    const Column* const arguments[] = {&record};
+    functions::Call inner{call.rows, arguments, call.arena, call.faults, call.now};
+    return then ? then(inner) : record;
+  };
+}
+
 }  // namespace
 
 plan::Endpoint check_endpoint(Frame& frame, const EndpointUse& use) {
@@ -64,9 +82,12 @@ plan::Target check_target(Frame& frame, const Node& value, const Type& rows, Loc
                         rows_at,
                         std::move(path)};
   plan::Target target{check_endpoint(frame, use)};
-  if (const auto fit = find_coercion(frame, rows, target.endpoint.row, rows_at, "the target")) {
-    report_missing_fields(frame, rows, target.endpoint.row, rows_at);
-    target.fit = fit->kernel;
+  // Rejects pass no `map`, so it is their target's shape that chooses among their fields.
+  const bool chooses = value.parent->kind == Syntax::Rejects && target.endpoint.row.is(Kind::Record);
+  const Type given = chooses ? fields_among(rows, target.endpoint.row) : rows;
+  if (const auto fit = find_coercion(frame, given, target.endpoint.row, rows_at, "the target")) {
+    report_missing_fields(frame, given, target.endpoint.row, rows_at);
+    target.fit = chooses ? choosing(rows, given, fit->kernel) : fit->kernel;
   }
   return target;
 }

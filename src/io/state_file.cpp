@@ -30,6 +30,15 @@ Descriptor open_private(const std::string& path, int flags) {
   return file;
 }
 
+Descriptor write_anew(const std::string& path, int version, std::string_view bytes) {
+  // File systems flush a file that is truncated and rewritten, but not a new one.
+  ::unlink(path.c_str());
+  Descriptor file = open_private(path, O_EXCL);
+  write_fully(file.number(), heading(version, bytes), path);
+  write_fully(file.number(), bytes, path);
+  return file;
+}
+
 std::string folder_of(const std::string& path) { return std::filesystem::absolute(path).parent_path(); }
 
 }  // namespace
@@ -61,12 +70,12 @@ std::optional<std::string> StateFile::load() const {
 
 void StateFile::save(std::string_view bytes) const {
   const std::string fresh = path_ + ".new";
-  const Descriptor file = open_private(fresh, O_TRUNC);
-  write_fully(file.number(), heading(version_, bytes), path_);
-  write_fully(file.number(), bytes, path_);
+  const Descriptor file = write_anew(fresh, version_, bytes);
   if (::fdatasync(file.number()) != 0 || ::rename(fresh.c_str(), path_.c_str()) != 0) fail_to_write(path_, errno);
   sync_to_disk(folder_of(path_));
 }
+
+void StateFile::jot(std::string_view bytes) const { write_anew(path_, version_, bytes); }
 
 void sync_to_disk(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));

@@ -18,6 +18,8 @@ class StateFile {
   std::optional<std::string> load() const;
   /// Replaces the file whole, and waits until that is on disk.
   void save(std::string_view bytes) const;
+  /// Never waits for the disk, and leaves the file missing or damaged if it is cut off.
+  void jot(std::string_view bytes) const;
 
   const std::string& path() const { return path_; }
 

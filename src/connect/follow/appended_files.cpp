@@ -59,15 +59,14 @@ class AppendedFiles::File final : public io::OutputFile {
     if (bytes.empty()) return;
     if (!file_.is_open()) open();
     io::write_fully(file_.number(), bytes, path_);
-    has_written_ = true;
     length_.bytes += bytes.size();
     const std::lock_guard lock(files_.mutex_);
     files_.lengths_[path_] = length_;
+    files_.unsynced_.insert(path_);
     if (length_.bytes >= rotate_) files_.full_[path_] = keep_;
   }
 
   void finish() override {
-    if (std::exchange(has_written_, false) && ::fdatasync(file_.number()) != 0) io::fail_to_write(path_, errno);
     file_ = io::Descriptor();
   }
 
@@ -82,7 +81,6 @@ class AppendedFiles::File final : public io::OutputFile {
     file_ = io::Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     struct stat status {};
     if (!file_.is_open() || ::fstat(file_.number(), &status) != 0) io::fail_to_write(path_, errno);
-    if (status.st_size == 0) io::sync_to_disk(folder);
     length_ = {status.st_ino, static_cast<uint64_t>(status.st_size)};
     files_.note_length(path_, length_);
   }
@@ -93,7 +91,6 @@ class AppendedFiles::File final : public io::OutputFile {
   int64_t keep_;
   io::Descriptor file_;
   Length length_;
-  bool has_written_ = false;
 };
 
 AppendedFiles::AppendedFiles(std::string journal_path, int64_t checkpoint, std::string_view lengths)
@@ -109,10 +106,11 @@ AppendedFiles::AppendedFiles(std::string journal_path, int64_t checkpoint, std::
   const std::string journal = io::read_all(*io::open_input(journal_path_), SIZE_MAX, journal_path_);
   try {
     for (SavedReader reader(journal); !reader.at_end();) {
-      const bool is_current = reader.number() == checkpoint;
+      const int64_t written_after = reader.number();
       const std::string path(reader.text());
       const Length length{reader.size(), reader.size()};
-      if (is_current) saved[path] = length;
+      const bool is_news = !saved.contains(path) || saved[path].inode != length.inode;
+      if (written_after == checkpoint || (written_after > checkpoint && is_news)) saved[path] = length;
     }
   } catch (const Failure&) {
     // The last entry was cut short, so its file had not grown yet.
@@ -120,15 +118,23 @@ AppendedFiles::AppendedFiles(std::string journal_path, int64_t checkpoint, std::
   for (const auto& [path, length] : saved) {
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0 || status.st_ino != length.inode) continue;
+    unsynced_.insert(path);
     if (static_cast<uint64_t>(status.st_size) <= length.bytes) continue;
     if (::truncate(path.c_str(), static_cast<off_t>(length.bytes)) != 0) io::fail_to_write(path, errno);
-    io::sync_to_disk(path);
+  }
+  sync();
+}
+
+void AppendedFiles::sync() {
+  for (const std::string& path : std::exchange(unsynced_, {})) {
+    if (fs::exists(path)) io::sync_to_disk(path);
   }
 }
 
 void AppendedFiles::note_length(const std::string& path, Length length) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(lengths_[path], length) == length) return;
+  unsynced_.insert(fs::path(path).parent_path());
   SavedWriter entry;
   entry.number(checkpoint_);
   entry.text(path);
@@ -161,8 +167,9 @@ std::string AppendedFiles::lengths() const {
   return std::move(saved.bytes);
 }
 
-void AppendedFiles::advance(int64_t checkpoint) {
+void AppendedFiles::advance(int64_t checkpoint, bool is_on_disk) {
   checkpoint_ = checkpoint;
+  if (!is_on_disk) return;
   if (!std::exchange(journal_is_empty_, true) && ::ftruncate(journal_.number(), 0) != 0) {
     io::fail_to_write(journal_path_, errno);
   }

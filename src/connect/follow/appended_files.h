@@ -22,8 +22,10 @@ class AppendedFiles final : public OutputFiles {
 
   /// For the next checkpoint, once every file is finished.
   std::string lengths() const;
-  /// The checkpoint is safe. Sets aside the files that have reached their `rotate:` size.
-  void advance(int64_t checkpoint);
+  /// Waits until all that was written is on disk.
+  void sync();
+  /// The checkpoint is saved. If it is on disk too, the files that have reached their `rotate:` size are set aside.
+  void advance(int64_t checkpoint, bool is_on_disk);
   bool needs_rotation() const { return !full_.empty(); }
 
  private:
@@ -46,6 +48,7 @@ class AppendedFiles final : public OutputFiles {
   std::map<std::string, Length> lengths_;
   /// With how many to keep.
   std::map<std::string, int64_t> full_;
+  std::set<std::string> unsynced_;
   std::set<std::string> streams_begun_;
 };
 

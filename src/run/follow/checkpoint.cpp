@@ -1,8 +1,10 @@
 #include "run/follow/checkpoint.h"
 
 #include <fmt/format.h>
+#include <fstream>
 #include <random>
 
+#include "base/fault.h"
 #include "base/saved.h"
 
 namespace tenon::run {
@@ -40,7 +42,31 @@ Checkpoint from_bytes(std::string_view bytes) {
 
 }  // namespace
 
-CheckpointFile::CheckpointFile(const std::string& state_prefix) : file_(state_prefix + ".follow", state_version) {}
+CheckpointFile::CheckpointFile(const std::string& state_prefix) : file_(state_prefix + ".follow", state_version), jottings_{{file_.path() + ".a", state_version}, {file_.path() + ".b", state_version}} {
+  std::getline(std::ifstream("/proc/sys/kernel/random/boot_id"), boot_);
+}
+
+Checkpoint CheckpointFile::newest_jotted(Checkpoint newest) const {
+  for (const io::StateFile& jotting : jottings_) {
+    try {
+      const std::string bytes = jotting.load().value_or("");
+      SavedReader saved(bytes);
+      if (bytes.empty() || boot_.empty() || saved.text() != boot_) continue;
+      Checkpoint jotted = from_bytes(saved.text());
+      if (jotted.mark_name == newest.mark_name && jotted.number > newest.number) newest = std::move(jotted);
+    } catch (const Failure&) {
+      // It was being written when the run ended.
+    }
+  }
+  return newest;
+}
+
+void CheckpointFile::jot(const Checkpoint& checkpoint) {
+  SavedWriter saved;
+  saved.text(boot_);
+  saved.text(to_bytes(checkpoint));
+  jottings_[jotted_++ % 2].jot(saved.bytes);
+}
 
 Checkpoint CheckpointFile::load(const std::function<std::optional<int64_t>(const std::string&)>& read_mark) {
   const std::optional<std::string> bytes = file_.load();
@@ -53,7 +79,8 @@ Checkpoint CheckpointFile::load(const std::function<std::optional<int64_t>(const
   SavedReader saved(*bytes);
   latest_ = saved.text();
   const Checkpoint newest = from_bytes(latest_);
-  if (saved.at_end() || read_mark(newest.mark_name).value_or(newest.number) >= newest.number) return newest;
+  if (saved.at_end()) return newest_jotted(newest);
+  if (read_mark(newest.mark_name).value_or(newest.number) >= newest.number) return newest;
   latest_ = saved.text();
   return from_bytes(latest_);
 }

@@ -35,11 +35,19 @@ class CheckpointFile {
   /// `read_mark` gives nothing if no target keeps marks.
   Checkpoint load(const std::function<std::optional<int64_t>(const std::string& name)>& read_mark);
   void save(const Checkpoint& checkpoint, bool awaits_mark);
+  /// Much quicker than `save`. It outlasts the process, but counts only until the machine restarts.
+  void jot(const Checkpoint& checkpoint);
 
   std::string journal_path() const { return file_.path() + ".lengths"; }
 
  private:
+  Checkpoint newest_jotted(Checkpoint newest) const;
+
   io::StateFile file_;
+  /// Written in turn, so that one is always whole.
+  io::StateFile jottings_[2];
+  size_t jotted_ = 0;
+  std::string boot_;
   std::string latest_;
 };
 

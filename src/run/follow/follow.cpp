@@ -18,6 +18,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using Commit = StreamTargets::Commit;
 
 constexpr size_t least_round = size_t{64} << 10;
 constexpr size_t most_round = size_t{256} << 20;
@@ -26,6 +27,21 @@ constexpr auto round_time = 200ms;
 constexpr auto longest_sleep = 250ms;
 
 bool is_interrupted(const Session& session) { return session.settings.interrupted && *session.settings.interrupted; }
+
+/// Work between rounds that takes no more than a tenth of the time, unless it would then wait for many seconds.
+struct Chore {
+  bool is_due() const { return pending && Clock::now() >= due; }
+  Clock::duration time_left() const {
+    return pending ? std::clamp<Clock::duration>(due - Clock::now(), 0ms, longest_sleep) : longest_sleep;
+  }
+  void postpone(Clock::time_point started, Clock::duration least) {
+    pending = false;
+    due = Clock::now() + std::clamp<Clock::duration>(10 * (Clock::now() - started), least, 5s);
+  }
+
+  bool pending = false;
+  Clock::time_point due;
+};
 
 /// One try: from a checkpoint until a signal or a failure.
 class Follower final : public SourceEndpoints {
@@ -60,8 +76,12 @@ class Follower final : public SourceEndpoints {
     if (round_start_) end_round();
     for (;; sleep()) {
       const bool is_last = is_interrupted(session_) || paused.is_complete();
-      if (is_last || (unsaved_ && (Clock::now() >= save_at_ || targets_.needs_rotation()))) save(paused, is_last);
-      if (is_last) return std::nullopt;
+      if (is_last) {
+        save(paused, Commit::Last);
+        return std::nullopt;
+      }
+      if (to_disk_.is_due() || targets_.needs_rotation()) save(paused, Commit::ToDisk);
+      if (quick_.is_due()) save(paused, Commit::Quick);
       const bool has_input = begin_round();
       if (session_.on_pulse) session_.on_pulse(pulse(paused));
       if (has_input) return microseconds_since_epoch();
@@ -120,30 +140,29 @@ class Follower final : public SourceEndpoints {
     const bool is_behind = std::ranges::any_of(feeds_, [&](const OpenFeed& open) { return open.feed->lag() > 0; });
     if (time < round_time / 2 && is_behind) round_bytes_ = std::min(most_round, 2 * round_bytes_);
     if (time > round_time * 2) round_bytes_ = std::max(least_round, round_bytes_ / 2);
-    unsaved_ = true;
+    to_disk_.pending = true;
+    quick_.pending = targets_.allows_quick_commit();
     ++rounds_;
   }
 
-  void save(const engine::Paused& paused, bool is_last) {
+  void save(const engine::Paused& paused, Commit kind) {
     const Clock::time_point start = Clock::now();
     Checkpoint checkpoint{.steps = paused.save_steps()};
     for (const size_t flow : flows_) checkpoint.flows.push_back(program_.flows[flow].name);
     for (const auto& [source, feed] : feeds_) checkpoint.sources[source->name] = {place_of(*source), feed->position()};
-    targets_.commit(std::move(checkpoint), is_last);
-    for (const OpenFeed& open : feeds_) open.feed->confirm();
+    targets_.commit(std::move(checkpoint), kind);
     session_.forgets_steps = false;
-    unsaved_ = false;
     rounds_saved_ = rounds_;
-    // Saving takes no more than a tenth of the time, unless that would leave rows uncommitted for seconds.
-    const Clock::duration cost = Clock::now() - start;
-    save_at_ = Clock::now() + std::clamp<Clock::duration>(10 * cost, 5ms, 5s);
+    quick_.pending = false;
+    if (kind == Commit::Quick) return quick_.postpone(start, 0ms);
+    for (const OpenFeed& open : feeds_) open.feed->confirm();
+    to_disk_.postpone(start, targets_.allows_quick_commit() ? 1000ms : 0ms);
   }
 
   void sleep() const {
     std::vector<pollfd> watched;
     for (const OpenFeed& open : feeds_) watched.push_back({open.feed->descriptor(), POLLIN});
-    const Clock::duration time =
-        unsaved_ ? std::clamp<Clock::duration>(save_at_ - Clock::now(), 0ms, longest_sleep) : longest_sleep;
+    const Clock::duration time = std::min(quick_.time_left(), to_disk_.time_left());
     ::poll(watched.data(), watched.size(),
            static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(time).count()));
   }
@@ -162,8 +181,8 @@ class Follower final : public SourceEndpoints {
   std::optional<Clock::time_point> round_start_;
   size_t rounds_ = 0;
   size_t rounds_saved_ = 0;
-  bool unsaved_ = true;
-  Clock::time_point save_at_;
+  Chore quick_;
+  Chore to_disk_{.pending = true};
 };
 
 /// Every followed file stays open.

@@ -28,7 +28,7 @@ StreamTargets::StreamTargets(const plan::Program& program, const std::vector<siz
   // The files now agree with this checkpoint, and their journal starts afresh.
   resumed_.file_lengths.clear();
   file.save(resumed_, false);
-  files_->advance(number_);
+  files_->advance(number_, true);
   for (Target& target : targets_) target.writer.open();
 }
 
@@ -60,7 +60,7 @@ void StreamTargets::open_for_round() {
   }
 }
 
-void StreamTargets::commit(Checkpoint checkpoint, bool is_last) {
+void StreamTargets::commit(Checkpoint checkpoint, Commit kind) {
   checkpoint.mark_name = resumed_.mark_name;
   checkpoint.number = ++number_;
   std::vector<Target*> marked;
@@ -70,11 +70,18 @@ void StreamTargets::commit(Checkpoint checkpoint, bool is_last) {
     target.keeps_marks ? marked.push_back(&target) : target.writer.commit();
   }
   if (!marked.empty()) marked[0]->connector.write_mark(marked[0]->endpoint, checkpoint.mark_name, number_);
-  if (!is_last) checkpoint.file_lengths = files_->lengths();
-  file_.save(checkpoint, !marked.empty());
+  if (kind != Commit::Last) checkpoint.file_lengths = files_->lengths();
+  if (kind == Commit::Quick) {
+    file_.jot(checkpoint);
+  } else {
+    files_->sync();
+    file_.save(checkpoint, !marked.empty());
+  }
   for (Target* target : marked) target->writer.commit();
-  files_->advance(number_);
+  files_->advance(number_, kind != Commit::Quick);
 }
+
+bool StreamTargets::allows_quick_commit() const { return std::ranges::none_of(targets_, &Target::keeps_marks); }
 
 size_t StreamTargets::rotation_size() const {
   int64_t least = INT64_MAX;

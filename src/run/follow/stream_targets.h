@@ -18,8 +18,11 @@ class StreamTargets {
   const Checkpoint& resumed() const { return resumed_; }
   formats::Writer& writer(size_t flow, bool holds_rejects);
   void open_for_round();
-  /// Makes the targets and the checkpoint durable together. After the last, no later run takes anything back.
-  void commit(Checkpoint checkpoint, bool is_last);
+  /// Commits the targets and the checkpoint together. After the last, no later run takes anything back.
+  enum class Commit : uint8_t { Quick, ToDisk, Last };
+  void commit(Checkpoint checkpoint, Commit kind);
+  /// A database's commit is on disk at once, so the checkpoint must be too.
+  bool allows_quick_commit() const;
 
   bool needs_rotation() const { return files_->needs_rotation(); }
   /// The least `rotate:` size.
