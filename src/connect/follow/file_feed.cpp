@@ -12,7 +12,7 @@ namespace {
 class FileFeed final : public Feed {
  public:
   FileFeed(const formats::Format& format, formats::ReadSpec spec, std::string_view position, Context& context)
-      : spec_(std::move(spec)),
+      : format_(format), spec_(std::move(spec)),
         tracker_(spec_.file, position,
                  [&context](const std::string& message) {
                    if (context.warn) context.warn(message);
@@ -22,11 +22,12 @@ class FileFeed final : public Feed {
   std::unique_ptr<formats::BlockReader> make_block_reader() override { return sequence_->make_block_reader(); }
 
   bool begin_round(size_t bytes) override {
-    tracker_.look();
+    if (!tracker_.look()) return false;
     const std::string encoding = spec_.options.text("encoding").value_or("");
     for (FollowedFile& file : tracker_.files()) {
       if (!file.is_open()) continue;
       std::optional<FollowedFile::Piece> piece = file.next_piece(bytes, encoding, spec_.options.has("starts"));
+      if (piece && awaits_header(*piece)) piece.reset();
       // What a rotated file still holds comes before the next file.
       const bool goes_first = !file.is_live && file.unread() > 0;
       if (piece) bytes -= std::min<uint64_t>(bytes, piece->end - file.position.offset);
@@ -54,6 +55,17 @@ class FileFeed final : public Feed {
  private:
   static constexpr size_t smallest_piece = size_t{16} << 10;
 
+  /// A new file may so far hold only a title. Once it is quiet, reading it gives the error.
+  bool awaits_header(const FollowedFile::Piece& piece) const {
+    if (piece.file->position.offset > 0 || piece.file->is_quiet()) return false;
+    try {
+      format_.open_reader(spec_, piece.file->read(piece));
+      return false;
+    } catch (const Failure&) {
+      return true;
+    }
+  }
+
   std::unique_ptr<io::Input> open_next(formats::ReadSpec& spec) {
     if (opened_ == pieces_.size()) return nullptr;
     FollowedFile::Piece& piece = pieces_[opened_++];
@@ -62,6 +74,7 @@ class FileFeed final : public Feed {
     return piece.file->read(piece);
   }
 
+  const formats::Format& format_;
   formats::ReadSpec spec_;
   FileTracker tracker_;
   std::vector<FollowedFile::Piece> pieces_;

@@ -34,7 +34,8 @@ FileTracker::FileTracker(std::string path, std::string_view saved, std::function
     : path_(fs::path(path).lexically_normal()), warn_(std::move(warn)), is_first_look_(saved.empty()) {
   SavedReader reader(saved);
   for (size_t count = saved.empty() ? 0 : reader.size(); count > 0; --count) files_.emplace_back(reader);
-  look();
+  while (!look()) {
+  }
   if (std::ranges::none_of(files_, &FollowedFile::is_live)) warn_(fmt::format("waiting for {} to appear", path_));
 }
 
@@ -78,30 +79,42 @@ FileTracker::FoundFiles FileTracker::find_files() {
   return found;
 }
 
-/// Takes the files that are already known out of `found`.
-void FileTracker::find_renamed(FoundFiles& found) {
+std::vector<FileIdentity> FileTracker::rotated_among(const FoundFiles& found) {
+  std::vector<FileIdentity> rotated;
+  for (const auto& [identity, each] : found) {
+    if (!each.is_live) rotated.push_back(identity);
+  }
+  return rotated;
+}
+
+/// Takes the files that are already known out of `found`. False if one has moved on again.
+bool FileTracker::find_renamed(FoundFiles& found) {
   for (FollowedFile& file : files_) {
     const auto same = found.extract(file.status.identity);
     if (file.is_open() || same) file.is_live = same && same.mapped().is_live;
     if (!same) continue;
     file.seen_at = Clock::now();
     file.name = same.mapped().path;
-    if (!file.is_open() && !file.is_history) file.open(file.name, same.key());
+    if (file.is_open() || file.is_history) continue;
+    if (!file.open(file.name, same.key())) return false;
+    file.refresh();
   }
+  return true;
 }
 
-std::list<FollowedFile> FileTracker::open_new_files(FoundFiles found) {
-  std::list<FollowedFile> fresh;
+bool FileTracker::open_new_files(FoundFiles found, std::list<FollowedFile>& fresh) const {
   for (auto& [identity, each] : found) {
     FollowedFile file;
     file.is_live = each.is_live;
     file.is_history = is_first_look_ && !each.is_live;
     file.status = each.status;
     file.name = std::move(each.path);
-    if (file.is_history || (file.open(file.name, identity) && file.refresh())) fresh.push_back(std::move(file));
+    if (!file.is_history && !file.open(file.name, identity)) return false;
+    if (file.is_open()) file.refresh();
+    fresh.push_back(std::move(file));
   }
   fresh.sort(was_rotated_earlier);
-  return fresh;
+  return true;
 }
 
 /// Reading goes on in the copy that rotation made, if there is one, and then from the start of the file.
@@ -126,7 +139,7 @@ void FileTracker::add(std::list<FollowedFile> fresh) {
         originals.empty() ? files_.end() : std::ranges::find_if(files_, [&](const FollowedFile& other) {
           return other.is_live && other.is_open() && std::ranges::count(originals, other.name) > 0;
         });
-    const bool may_be_copy = original != files_.end() && !file.is_history && file.position.offset == 0;
+    const bool may_be_copy = original != files_.end() && !file.is_history && file.position.offset == 0 && file.status.identity.made_at >= original->status.identity.made_at;
     if (may_be_copy && (file.is_copy_of(*original) || !original->holds(original->position))) {
       // It is a rotation only once the original is truncated, and the next look will find that.
       file.is_history = file.status.seconds_quiet() > patience.count() && original->holds(original->position);
@@ -152,28 +165,29 @@ void FileTracker::forget_finished() {
   });
 }
 
-void FileTracker::look() {
+bool FileTracker::look() {
   watch_.clear();
   // Truncation follows the copy, so if it is seen first, the copy is there to be found.
-  std::vector<FollowedFile*> truncated;
-  const auto refresh = [&](FollowedFile& file) {
-    if (file.is_open() && !file.is_history && !file.refresh()) truncated.push_back(&file);
-  };
-  std::vector<FollowedFile*> unopened;
-  for (FollowedFile& file : files_) file.is_open() ? refresh(file) : unopened.push_back(&file);
-  FoundFiles found = find_files();
-  find_renamed(found);
-  for (FollowedFile* file : unopened) refresh(*file);
-  std::list<FollowedFile> fresh = open_new_files(std::move(found));
-  for (FollowedFile* file : truncated) recover_truncated(*file, fresh);
-  // A file that was renamed may have grown just before the next one began.
-  const bool has_new_files = !fresh.empty();
-  add(std::move(fresh));
   for (FollowedFile& file : files_) {
-    if (has_new_files && file.is_open() && !file.is_live) file.refresh();
+    if (file.is_open()) file.refresh();
+  }
+  FoundFiles found = find_files();
+  const std::vector<FileIdentity> rotated = rotated_among(found);
+  const bool has_unopened = std::ranges::any_of(files_, [](const FollowedFile& file) { return !file.is_open() && !file.is_history; });
+  std::list<FollowedFile> fresh;
+  if (!find_renamed(found) || !open_new_files(std::move(found), fresh)) return false;
+  if (has_unopened || !fresh.empty() || std::ranges::any_of(files_, &FollowedFile::is_truncated)) {
+    if (!std::ranges::includes(rotated, rotated_among(find_files()))) return false;
+    for (FollowedFile& file : files_) {
+      // One that was renamed may have grown just before the next began.
+      if (file.is_open() && !file.is_live) file.refresh();
+      if (file.is_truncated()) recover_truncated(file, fresh);
+    }
+    add(std::move(fresh));
   }
   forget_finished();
   is_first_look_ = false;
+  return true;
 }
 
 }  // namespace tenon::connect

@@ -14,7 +14,8 @@ class FileTracker {
   /// `saved` is empty the first time.
   FileTracker(std::string path, std::string_view saved, std::function<void(const std::string&)> warn);
 
-  void look();
+  /// False if files were being rotated just then, so that their order is not known.
+  bool look();
   /// In the order to read them: those that were rotated away come before the one that took their place.
   std::list<FollowedFile>& files() { return files_; }
   const std::list<FollowedFile>& files() const { return files_; }
@@ -31,8 +32,9 @@ class FileTracker {
 
   bool is_rotated(const std::string& path) const;
   FoundFiles find_files();
-  void find_renamed(FoundFiles& found);
-  std::list<FollowedFile> open_new_files(FoundFiles found);
+  static std::vector<FileIdentity> rotated_among(const FoundFiles& found);
+  bool find_renamed(FoundFiles& found);
+  bool open_new_files(FoundFiles found, std::list<FollowedFile>& fresh) const;
   void recover_truncated(FollowedFile& file, std::list<FollowedFile>& fresh);
   void add(std::list<FollowedFile> fresh);
   void forget_finished();

@@ -14,7 +14,6 @@ using namespace std::literals;
 
 constexpr size_t sample_size = 256;
 constexpr size_t search_size = size_t{16} << 10;
-constexpr double seconds_until_quiet = 1;
 
 [[noreturn]] void fail_to_read(const std::string& name) {
   throw Failure(codes::cannot_read, fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
@@ -81,11 +80,11 @@ bool FollowedFile::open(const std::string& path, FileIdentity expected) {
   return true;
 }
 
-bool FollowedFile::refresh() {
+void FollowedFile::refresh() {
   const FileStatus before = std::exchange(status, status_of(file_).value_or(status));
-  const bool is_unchanged = status.size == before.size && status.changed_at == before.changed_at &&
-                            status.seconds_quiet() > seconds_until_quiet;
-  return is_unchanged || holds(position);
+  if (status.size == before.size && status.changed_at == before.changed_at && is_quiet()) return;
+  seen_ = position_at(status.size);
+  is_truncated_ = !holds(position);
 }
 
 std::string FollowedFile::bytes_at(uint64_t offset, size_t size) const {
@@ -116,6 +115,7 @@ bool FollowedFile::is_copy_of(const FollowedFile& other) const { return other.ho
 void FollowedFile::move_to(ReadPosition new_position) {
   position = std::move(new_position);
   scanned_ = position.offset;
+  is_truncated_ = false;
   line_end_.clear();
 }
 
@@ -172,13 +172,13 @@ std::optional<FollowedFile::Piece> FollowedFile::next_piece(size_t bytes, const 
     const uint64_t from = std::exchange(reach, std::min(status.size, reach + bytes));
     if (const uint64_t found = line_start_before(reach, from); found > from) end = found;
   }
-  const bool is_quiet = reach == status.size && status.seconds_quiet() > seconds_until_quiet;
-  if (is_quiet && !is_live) end = status.size;
-  const bool is_open = !(is_quiet && (!is_live || ends_when_quiet));
+  const bool has_ended = reach == status.size && is_quiet();
+  if (has_ended && !is_live) end = status.size;
+  const bool is_open = !(has_ended && (!is_live || ends_when_quiet));
   if (end == (is_open ? scanned_ : position.offset)) return std::nullopt;
   Piece piece{this, end, position_at(end), {.first_line = position.line, .is_open = is_open}};
   // The sample is of this file only if it has not been truncated since the last look.
-  return holds(position) ? std::optional(std::move(piece)) : std::nullopt;
+  return holds(seen_) && holds(position) ? std::optional(std::move(piece)) : std::nullopt;
 }
 
 std::unique_ptr<io::Input> FollowedFile::read(const Piece& piece) const {
@@ -192,6 +192,8 @@ void FollowedFile::advance(const Piece& piece) {
     end = line_start_before(end - line_end_.size(), std::max<uint64_t>(position.offset, mark_size_));
   }
   const uint64_t header_size = position.offset ? position.header_size : after_lines(piece.stretch.header_lines);
+  // More of the header may be to come.
+  if (position.offset == 0 && end <= header_size && piece.stretch.is_open) return;
   position = end == piece.end ? piece.at_end : position_at(end);
   position.header_size = header_size;
   position.line = piece.stretch.next_line;

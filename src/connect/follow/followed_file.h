@@ -39,8 +39,10 @@ class FollowedFile {
   /// False if it is gone, or is no longer the file with that identity.
   bool open(const std::string& path, FileIdentity expected);
   bool is_open() const { return file_.is_open(); }
-  /// Looks at its size again. False if it has been truncated or rewritten.
-  bool refresh();
+  /// Looks at its size again.
+  void refresh();
+  /// It no longer holds what was read of it.
+  bool is_truncated() const { return is_truncated_; }
   bool holds(const ReadPosition& position) const;
   /// Whether it starts as the file did that was read up to there, but is shorter.
   bool is_earlier_copy(const ReadPosition& position) const;
@@ -54,6 +56,7 @@ class FollowedFile {
   std::unique_ptr<io::Input> read(const Piece& piece) const;
   void advance(const Piece& piece);
 
+  bool is_quiet() const { return status.seconds_quiet() > 1; }
   uint64_t unread() const { return is_history ? 0 : status.size - std::min(status.size, position.offset); }
 
   std::string name;
@@ -77,6 +80,9 @@ class FollowedFile {
   void find_line_end(const std::string& encoding);
 
   io::Descriptor file_;
+  /// Its end, when it was last looked at.
+  ReadPosition seen_;
+  bool is_truncated_ = false;
   std::string line_end_;
   size_t mark_size_ = 0;
   /// No whole record ends between the position and here.
