@@ -17,15 +17,18 @@ using Clock = std::chrono::steady_clock;
 /// A listing can miss a file that is being renamed, and a copy takes time to become a rotation.
 constexpr std::chrono::seconds patience(5);
 
+/// The original may itself have been renamed since.
 bool is_rotation_of(const std::string& path, const std::string& original) {
-  return std::ranges::count(names_before_rotation(path), original) > 0;
+  std::vector<std::string> names = names_before_rotation(original);
+  names.push_back(original);
+  return std::ranges::find_first_of(names, names_before_rotation(path)) != names.end();
 }
 
 /// The oldest first. Of two rotated in one tick of the clock, that is the one with the higher number.
 bool was_rotated_earlier(const FollowedFile& a, const FollowedFile& b) {
-  if (a.is_live || b.is_live) return a.is_live && b.is_live ? a.name < b.name : b.is_live;
-  return std::tuple(a.status.changed_at, a.status.identity.made_at, b.name.size(), b.name) <
-         std::tuple(b.status.changed_at, b.status.identity.made_at, a.name.size(), a.name);
+  if (a.is_live || b.is_live) return !a.is_live;
+  return std::tuple(a.status.changed_at, b.name.size(), b.name) <
+         std::tuple(b.status.changed_at, a.name.size(), a.name);
 }
 
 }  // namespace
@@ -113,6 +116,7 @@ bool FileTracker::open_new_files(FoundFiles found, std::list<FollowedFile>& fres
     if (file.is_open()) file.refresh();
     fresh.push_back(std::move(file));
   }
+  fresh.sort([](const FollowedFile& a, const FollowedFile& b) { return a.name < b.name; });
   fresh.sort(was_rotated_earlier);
   return true;
 }
@@ -131,25 +135,31 @@ void FileTracker::recover_truncated(FollowedFile& file, std::list<FollowedFile>&
   file.move_to({});
 }
 
-void FileTracker::add(std::list<FollowedFile> fresh) {
-  while (!fresh.empty()) {
-    FollowedFile& file = fresh.front();
-    const std::vector<std::string> originals = names_before_rotation(file.name);
-    const auto original =
-        originals.empty() ? files_.end() : std::ranges::find_if(files_, [&](const FollowedFile& other) {
-          return other.is_live && other.is_open() && std::ranges::count(originals, other.name) > 0;
-        });
-    const bool may_be_copy = original != files_.end() && !file.is_history && file.position.offset == 0 && file.status.identity.made_at >= original->status.identity.made_at;
-    if (may_be_copy && (file.is_copy_of(*original) || !original->holds(original->position))) {
-      // It is a rotation only once the original is truncated, and the next look will find that.
-      file.is_history = file.status.seconds_quiet() > patience.count() && original->holds(original->position);
-      if (!file.is_history) {
-        fresh.pop_front();
-        continue;
-      }
-    }
-    files_.splice(original, fresh, fresh.begin());
+/// The file that this is a copy of, if that has not been found truncated yet.
+const FollowedFile* FileTracker::original_of(const FollowedFile& file) const {
+  if (!file.is_open() || file.is_history || file.position.offset > 0) return nullptr;
+  const std::vector<std::string> names = names_before_rotation(file.name);
+  for (const FollowedFile& other : files_) {
+    if (names.empty()) break;
+    if (!other.is_live || !other.is_open() || !std::ranges::count(names, other.name)) continue;
+    if (file.status.identity.made_at < other.status.identity.made_at) continue;
+    if (file.is_copy_of(other) || !other.holds(other.position)) return &other;
   }
+  return nullptr;
+}
+
+void FileTracker::add(std::list<FollowedFile> fresh) {
+  // A file and its copy may both be new.
+  fresh.sort([](const FollowedFile& a, const FollowedFile& b) { return a.is_live > b.is_live; });
+  for (FollowedFile& file : fresh) {
+    if (const FollowedFile* original = original_of(file)) {
+      // A copy is a rotation only once the original is truncated, which a later look will find.
+      file.is_history = file.status.seconds_quiet() > patience.count() && original->holds(original->position);
+      if (!file.is_history) continue;
+    }
+    files_.push_back(std::move(file));
+  }
+  files_.sort(was_rotated_earlier);
 }
 
 void FileTracker::forget_finished() {
@@ -173,7 +183,8 @@ bool FileTracker::look() {
   }
   FoundFiles found = find_files();
   const std::vector<FileIdentity> rotated = rotated_among(found);
-  const bool has_unopened = std::ranges::any_of(files_, [](const FollowedFile& file) { return !file.is_open() && !file.is_history; });
+  const bool has_unopened =
+      std::ranges::any_of(files_, [](const FollowedFile& file) { return !file.is_open() && !file.is_history; });
   std::list<FollowedFile> fresh;
   if (!find_renamed(found) || !open_new_files(std::move(found), fresh)) return false;
   if (has_unopened || !fresh.empty() || std::ranges::any_of(files_, &FollowedFile::is_truncated)) {

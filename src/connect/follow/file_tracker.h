@@ -36,6 +36,7 @@ class FileTracker {
   bool find_renamed(FoundFiles& found);
   bool open_new_files(FoundFiles found, std::list<FollowedFile>& fresh) const;
   void recover_truncated(FollowedFile& file, std::list<FollowedFile>& fresh);
+  const FollowedFile* original_of(const FollowedFile& file) const;
   void add(std::list<FollowedFile> fresh);
   void forget_finished();
 
