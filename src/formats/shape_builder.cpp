@@ -62,7 +62,7 @@ void ShapeBuilder::prepare_fields(Cells& record, const Usage& usage, SlotTable& 
     Cells& field = record.children_[i];
     const FieldAbove above(fields[i].name);
     field.path_ = record.path_ + (record.path_.empty() ? "" : ".") + fields[i].name;
-    field.levels_above_ = &record == &root_ ? above.levels : 0;
+    field.levels_above_ = &record == &root_ && rules_.has_ancestors ? above.levels : 0;
     field.name_ = field.levels_above_ ? above.name : std::string_view(fields[i].name);
     prepare(field, fields[i].type, usage.field(i), field.levels_above_ ? aboves_.emplace_back(&field).slots : table);
   }

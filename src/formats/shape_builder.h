@@ -16,6 +16,8 @@ struct CellRules {
   Dialect dialect = {.strict_numbers = true};
   /// The cells of a `json` field are already checked and compact.
   bool json_is_checked = false;
+  /// Rows stand within a document, which `../Id` reads from. If not, that is a name like any other.
+  bool has_ancestors = true;
 };
 
 /// Collects the cells of a nested shape, in any order within a row, and turns them into typed columns. Each worker has

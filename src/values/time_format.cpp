@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "simd/scan.h"
 #include "values/decimal.h"
 
 namespace tenon {
@@ -157,6 +158,7 @@ struct Matching {
 }  // namespace
 
 std::expected<TimeFormat, std::string> TimeFormat::compile(std::string_view pattern) {
+  if (simd::valid_utf8_prefix(pattern) < pattern.size()) return std::unexpected("the format is not UTF-8");
   TimeFormat format;
   format.pattern_ = pattern;
   if (pattern == "epoch_s" || pattern == "epoch_ms")

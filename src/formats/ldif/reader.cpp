@@ -28,7 +28,8 @@ std::string_view from_generalized_time(std::string_view text, Arena& arena) {
 
 class LdifBlock final : public BlockReader {
  public:
-  LdifBlock(const ReadSpec& spec, BlockCutter& cutter) : cutter_(cutter), few_(spec.row, ':'), builder_(spec) {
+  LdifBlock(const ReadSpec& spec, BlockCutter& cutter)
+      : cutter_(cutter), few_(spec.row, ':'), builder_(spec, {.has_ancestors = false}) {
     for (Cells& field : builder_.root().fields()) {
       if (field.name() == modifications_field && field.type().is(Kind::List) && field.type().item().is(Kind::Record))
         modifications_ = &field;

@@ -77,7 +77,7 @@ class LineBlockReader final : public BlockReader {
         skips_blanks_(plan_.layout_width() > 0 && (plan_.has_kinds() || plan_.values_in_a_row() > 1)),
         ruler_(spec_.options),
         splitter_(plan_, ruler_),
-        builder_(spec_, {.dialect = {}}) {
+        builder_(spec_, {.dialect = {}, .has_ancestors = false}) {
     for (const RecordKind& kind : plan_.kinds) kinds_.emplace_back(kind, builder_, ruler_);
   }
 

@@ -116,6 +116,7 @@ bool TagScanner::next(Tag& tag) {
   for (char quote = 0; at != end && (quote || *at != '>'); ++at)
     if (*at == '"' || *at == '\'') quote = quote == *at ? '\0' : quote ? quote : *at;
   if (at == end) return false;
+  if (std::string_view(tag.start + 1, at).contains('<')) fail("a tag is not closed");
   tag.is_empty = !tag.is_end && at[-1] == '/';
   tag.attributes = {tag.name.end(), at};
   move_to(at + 1);
