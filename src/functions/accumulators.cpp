@@ -28,7 +28,11 @@ class Folding final : public Accumulator {
   void add(const Column& values, const uint32_t* groups, size_t group_count) override {
     if (states_.size() < group_count) states_.resize(group_count);
     const Column column = values;  // A copy, which no store to a state can change.
-    for (size_t row = 0; row < column.size; ++row) fold_.add(states_[groups[row]], column, row);
+    constexpr size_t ahead = 16;
+    for (size_t row = 0; row < column.size; ++row) {
+      if (row + ahead < column.size) __builtin_prefetch(&states_[groups[row + ahead]], 1);
+      fold_.add(states_[groups[row]], column, row);
+    }
   }
 
   const Column& results(size_t first, size_t count, Arena& arena, Faults& faults) const override {

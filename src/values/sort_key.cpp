@@ -9,10 +9,12 @@
 namespace tenon {
 namespace {
 
-// Each value starts with one of these. The end of a list sorts before any further item.
+// Each value starts with one of these, or, if it is an exact number, with a byte near `zero` that tells its sign and
+// length. The end of a list sorts before any further item.
 constexpr char list_end = 0;
 constexpr char present = 1;
-constexpr char absent = 2;
+constexpr int zero = 0x80;
+constexpr char absent = static_cast<char>(0xFF);
 
 constexpr uint64_t sign_bit = uint64_t{1} << 63;
 
@@ -20,6 +22,20 @@ char* put_word(char* out, uint64_t word) {
   word = std::byteswap(word);
   std::memcpy(out, &word, sizeof word);
   return out + sizeof word;
+}
+
+/// Short numbers take few bytes, so that a sort finds most keys whole in its entries.
+char* put_number(char* out, int64_t value) {
+  const int size = (71 - std::countl_zero(static_cast<uint64_t>(value ^ (value >> 63)) | 1)) / 8;
+  *out = static_cast<char>(value < 0 ? zero - size : zero + size);
+  put_word(out + 1, static_cast<uint64_t>(value) << (64 - 8 * size));
+  return out + 1 + size;
+}
+
+char* put_number(char* out, Int128 value) {
+  if (static_cast<int64_t>(value) == value) return put_number(out, static_cast<int64_t>(value));
+  *out = static_cast<char>(value < 0 ? zero - 16 : zero + 16);
+  return put_word(put_word(out + 1, static_cast<uint64_t>(value >> 64)), static_cast<uint64_t>(value));
 }
 
 uint64_t ordered_bits(double value) {
@@ -64,10 +80,9 @@ char* put_value(char* out, const Column& column, size_t row) {
       *out++ = static_cast<char>(column.bools()[row]);
       return out;
     case Layout::Int:
-      return put_word(out, static_cast<uint64_t>(column.ints()[row]) ^ sign_bit);
+      return put_number(out - 1, column.ints()[row]);
     case Layout::Decimal:
-      out = put_word(out, static_cast<uint64_t>(column.decimals()[row] >> 64) ^ sign_bit);
-      return put_word(out, static_cast<uint64_t>(column.decimals()[row]));
+      return put_number(out - 1, column.decimals()[row]);
     case Layout::Float:
       return put_word(out, ordered_bits(column.floats()[row]));
     case Layout::Text:
@@ -94,9 +109,10 @@ const std::string_view* sort_keys(Arena& arena, std::span<const KeyPart> parts, 
     for (const KeyPart& part : parts) bytes += most_bytes(*part.column, row);
     char* out = arena.reserve(bytes);
     for (const KeyPart& part : parts) {
-      char* start = out + 1;
+      char* start = out;
       out = put_value(out, *part.column, row);
-      if (part.descending) std::transform(start, out, start, [](char byte) { return static_cast<char>(~byte); });
+      if (part.descending && *start != absent)
+        std::transform(start, out, start, [](char byte) { return static_cast<char>(~byte); });
     }
     keys[row] = arena.keep(out);
   }

@@ -199,6 +199,7 @@ std::unique_ptr<Candidates> RightRows::candidates(std::span<const Range> found) 
   const auto fetch = [this](Arena& arena, RowNumbers numbers) -> const Column& {
     const std::span rows(arena.allocate<const char*>(numbers.size()), numbers.size());
     std::ranges::transform(numbers, rows.begin(), [&](uint32_t number) { return held_->rows[number]; });
+    for (const char* row : rows) __builtin_prefetch(row + 24);
     return unpack(arena, rows);
   };
   return std::make_unique<RangeCandidates>(found, held_->index.order(), candidates_needed(join_), fetch);

@@ -17,8 +17,9 @@ inline size_t KeyTable::locate(const HashKeys& keys, size_t row) const {
   }
 }
 
-/// A large table misses the cache three times for a key, so each of those loads starts some rows ahead.
-inline void KeyTable::prefetch(const HashKeys& keys, size_t row) const {
+/// A large table misses the cache three times for a key, so each of those loads starts some rows ahead. GCC
+/// drops a call of a function that only prefetches.
+[[gnu::always_inline]] inline void KeyTable::prefetch(const HashKeys& keys, size_t row) const {
   constexpr size_t ahead = 8;
   const auto entry_for = [&](size_t later) { return &entries_[keys.hashes[later] & (entries_.size() - 1)]; };
   if (row + 3 * ahead >= keys.size) return;

@@ -106,8 +106,9 @@ SortedRun Merger::spill(SortBlock& block) {
   };
   while (take(block)) {
     block.sort();
-    for (const SortEntry& entry : block.entries) __builtin_prefetch(entry.payload);
     for (const SortEntry& entry : block.entries) {
+      constexpr ptrdiff_t ahead = 12;
+      if (&block.entries.back() - &entry >= ahead) (&entry)[ahead].prefetch();
       const std::string_view stored = entry.stored();
       bytes.keep(
           copy_padded(store(store(bytes.reserve(key_start_size + stored.size()), entry.high), entry.low), stored));

@@ -245,7 +245,6 @@ PackedRows RowCodec::pack(Arena& arena, std::span<const Column* const> columns, 
 }
 
 std::span<const Column*> RowCodec::unpack(Arena& arena, std::span<const char*> rows) const {
-  for (const char* row : rows) __builtin_prefetch(row);
   const std::span columns(arena.allocate<const Column*>(parts_.size()), parts_.size());
   for (size_t i = 0; i < columns.size(); ++i) columns[i] = &unpack_column(parts_[i], arena, rows);
   return columns;

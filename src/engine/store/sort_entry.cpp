@@ -34,7 +34,7 @@ void sort_by_rest(std::span<SortEntry> entries, SortEntry* scratch, size_t rest_
 void radix_sort(std::span<SortEntry> entries, SortEntry* scratch, size_t rest_used, size_t depth) {
   constexpr size_t few = 24;
   constexpr size_t deepest = 24;
-  constexpr int most_bits = 11;
+  constexpr int most_bits = 12;
   if (entries.size() <= few) return insertion_sort(entries);
   if (depth > deepest) return std::sort(entries.begin(), entries.end());
   Word differing = 0;
@@ -46,18 +46,19 @@ void radix_sort(std::span<SortEntry> entries, SortEntry* scratch, size_t rest_us
   if (ascending) return;
   if (!differing) return sort_by_rest(entries, scratch, rest_used, depth);
 
-  const int bits = std::min(most_bits, static_cast<int>(std::bit_width(entries.size())) - 1);
-  const int shift = std::max(0, static_cast<int>(std::bit_width(differing)) - bits);
-  const size_t buckets = size_t{1} << bits;
-  const auto bucket_of = [&](const SortEntry& entry) {
-    return static_cast<size_t>(word_of(entry) >> shift) & (buckets - 1);
-  };
+  const int bits = std::min(most_bits, static_cast<int>(std::bit_width(entries.size())));
+  const bool in_high = differing >> 64;
+  const uint64_t SortEntry::*const word = in_high ? &SortEntry::high : &SortEntry::low;
+  const int width = static_cast<int>(std::bit_width(differing)) - 64 * in_high;
+  const int shift = std::max(0, width - bits);
+  const size_t buckets = size_t{1} << (width - shift);
+  const auto bucket_of = [&](const SortEntry& entry) { return (entry.*word >> shift) & (buckets - 1); };
   uint32_t ends[size_t{1} << most_bits];
   std::fill_n(ends, buckets, 0);
   for (const SortEntry& entry : entries) ++ends[bucket_of(entry)];
   std::exclusive_scan(ends, ends + buckets, ends, uint32_t{0});
-  for (const SortEntry& entry : entries) scratch[ends[bucket_of(entry)]++] = entry;
-  std::copy_n(scratch, entries.size(), entries.begin());
+  std::copy_n(entries.begin(), entries.size(), scratch);
+  for (const SortEntry& entry : std::span(scratch, entries.size())) entries[ends[bucket_of(entry)]++] = entry;
   for (size_t bucket = 0, begin = 0; bucket < buckets; begin = ends[bucket++]) {
     if (ends[bucket] - begin > 1)
       radix_sort(entries.subspan(begin, ends[bucket] - begin), scratch, rest_used, depth + 1);

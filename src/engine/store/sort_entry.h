@@ -20,7 +20,10 @@ struct SortEntry {
   /// Sized bytes: the row and, unless the key is two numbers, the rest of the key and the size of that rest.
   const char* payload;
 
-  const char* row() const { return payload + size_prefix; }
+  [[gnu::always_inline]] void prefetch() const {
+    __builtin_prefetch(payload);
+    __builtin_prefetch(payload + 48);
+  }
   std::string_view stored() const { return {payload, size_prefix + load<uint32_t>(payload)}; }
   std::string_view key_rest() const {
     const char* end = stored().end() - size_prefix;

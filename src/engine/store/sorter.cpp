@@ -6,7 +6,6 @@
 namespace tenon::engine {
 namespace {
 
-/// With these, the key of one int and its row's number fit in an entry.
 constexpr size_t number_size = 6;
 
 /// Small enough to be sorted in the cache.
@@ -158,7 +157,13 @@ void Sorter::drain(Crew& crew, Together together, const std::function<bool()>& w
 
 std::span<const char*> rows_of(std::span<const SortEntry> entries, Arena& arena) {
   const std::span rows(arena.allocate<const char*>(entries.size()), entries.size());
-  std::ranges::transform(entries, rows.begin(), &SortEntry::row);
+  // The rows lie all over memory. Bringing them together once spares every later step its cache misses.
+  constexpr size_t ahead = 12;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (i + ahead < entries.size()) entries[i + ahead].prefetch();
+    const std::string_view row = load_sized(entries[i].payload);
+    rows[i] = arena.keep(copy_padded(arena.reserve(row.size()), row)).data();
+  }
   return rows;
 }
 

@@ -58,7 +58,7 @@ class Sorter {
   std::vector<SortedRun> spilled_;
 };
 
-/// Where the entries' rows start.
+/// Copies of the entries' rows.
 std::span<const char*> rows_of(std::span<const SortEntry> entries, Arena& arena);
 
 }  // namespace tenon::engine
