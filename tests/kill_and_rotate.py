@@ -53,9 +53,10 @@ def outputs(folder):
 
 def main():
     source, rest = lines(), b""
-    log.touch()
+    whole.extend([b"2024-01-01T00:00:00Z REQ first /start\n", b"2024-01-01T00:00:00Z RES first 200\n"])
+    append(b"".join(whole))
     run = start()
-    while not Path("out/pairs.csv").exists() or not Path("out/pairs.csv").stat().st_size:
+    while not Path("out/pairs.csv").exists() or b"/start" not in Path("out/pairs.csv").read_bytes():
         assert run.poll() is None
         time.sleep(0.01)
     for _ in range(events):
@@ -90,7 +91,7 @@ def main():
     subprocess.run(["tenon", "run", "batch.tenon"], check=True)
     want = outputs("batch")
     want["minutes.jsonl"] = b"".join(want["minutes.jsonl"].splitlines(keepends=True)[:-1])
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while outputs("out") != want and time.monotonic() < deadline and run.poll() is None:
         time.sleep(0.1)
     run.terminate()
