@@ -66,7 +66,8 @@ void add_equalities(Frame& frame, const Node& node, const Extract& extract, Extr
     return add_equalities(frame, *node.child(Role::Right), extract, part);
   }
   if (node.variant == syntax::Variant::Equal) {
-    Expr sides[] = {check_expression(frame, *node.child(Role::Left)), check_expression(frame, *node.child(Role::Right))};
+    Expr sides[] = {check_expression(frame, *node.child(Role::Left)),
+                    check_expression(frame, *node.child(Role::Right))};
     if (!is_sound(unify(frame, sides, "the sides of `==`"))) return;
     if (reads_earlier_part(sides[1], extract)) std::swap(sides[0], sides[1]);
     const std::optional<size_t> earlier = earlier_part_read(sides[0], extract);
@@ -94,8 +95,9 @@ Extract::Part check_part(Frame& frame, const Node& node, const Extract& extract)
   const Type& first = extract.parts.empty() ? time : extract.parts[0].time.type;
   const bool is_time = time.is(Kind::Timestamp) || time.is(Kind::DateTime);
   if (is_sound(time) && is_sound(first) && (!is_time || time != first)) {
-    frame.error(codes::wrong_type, *node.child(Role::Time),
-                fmt::format("`at` takes timestamps for all parts, or datetimes for all, but this is {}", describe(time)));
+    frame.error(
+        codes::wrong_type, *node.child(Role::Time),
+        fmt::format("`at` takes timestamps for all parts, or datetimes for all, but this is {}", describe(time)));
   }
   if (const Node* match = node.child(Role::Match)) add_equalities(frame, *match, extract, part);
   std::ranges::stable_sort(part.equalities, {}, &Extract::Equality::part);

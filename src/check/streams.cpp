@@ -64,7 +64,8 @@ class StreamChecker {
   void check_target(const plan::Endpoint& target, bool follows) {
     const formats::Format* format = formats::find_format(target.format);
     if (follows && format && !format->grows) {
-      report(target.at, fmt::format("a following flow appends to its files, and `{}` cannot be appended to", format->name),
+      report(target.at,
+             fmt::format("a following flow appends to its files, and `{}` cannot be appended to", format->name),
              "write `csv`, `jsonl`, `lines` or `fixed`");
     }
     if (follows && target.options.text("mode") == "replace") {

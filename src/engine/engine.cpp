@@ -31,8 +31,11 @@ bool has_stopped(const Failure& failure, const Graph::Flow& flow, const Graph& g
 
 class Execution final : public Paused {
  public:
-  Execution(const plan::Program& program, const std::vector<size_t>& flows, Endpoints& endpoints, const Settings& settings)
-      : graph_(program, flows, endpoints, settings), endpoints_(endpoints), crew_(settings.threads, settings.interrupted) {}
+  Execution(const plan::Program& program, const std::vector<size_t>& flows, Endpoints& endpoints,
+            const Settings& settings)
+      : graph_(program, flows, endpoints, settings),
+        endpoints_(endpoints),
+        crew_(settings.threads, settings.interrupted) {}
 
   void run() {
     try {

@@ -65,7 +65,14 @@ Operator& Graph::enter(const plan::Binder& item, const Owner& owner, Operator& n
 
 StepSetting Graph::setting(const plan::Step& step, const Owner& owner, StepTally& tally) {
   const Room room(budget_, tally.spilled_bytes);
-  return {context_, places_, owner.slot_count, liveness_.before(step), liveness_.after(step), origin_usage_, tally, owner.follower.empty() ? room : room.unlimited()};
+  return {context_,
+          places_,
+          owner.slot_count,
+          liveness_.before(step),
+          liveness_.after(step),
+          origin_usage_,
+          tally,
+          owner.follower.empty() ? room : room.unlimited()};
 }
 
 Operator& Graph::step(const plan::Step& step, const Owner& owner, StepTally& tally, Operator& next) {

@@ -24,9 +24,18 @@ std::span<const OptionSpec> file_options() {
 
 std::span<const OptionSpec> stream_options() {
   static const std::vector<OptionSpec> options = {
-      {.name = "follow", .kind = Bool, .description = "Keeps reading as the file grows and rotates.", .for_targets = false},
-      {.name = "rotate", .kind = Size, .description = R"(A following flow starts a new file at this size, such as "100MB".)", .for_sources = false},
-      {.name = "keep", .kind = Int, .description = "How many rotated files to keep. The default is all.", .for_sources = false},
+      {.name = "follow",
+       .kind = Bool,
+       .description = "Keeps reading as the file grows and rotates.",
+       .for_targets = false},
+      {.name = "rotate",
+       .kind = Size,
+       .description = R"(A following flow starts a new file at this size, such as "100MB".)",
+       .for_sources = false},
+      {.name = "keep",
+       .kind = Int,
+       .description = "How many rotated files to keep. The default is all.",
+       .for_sources = false},
   };
   return options;
 }

@@ -16,7 +16,7 @@ class TextWriter final : public Writer {
         encoding_(spec.options.text("encoding").value_or("")),
         layout_(std::move(layout)),
         make_printer_(std::move(make_printer)),
- has_rows_(spec.continues) {
+        has_rows_(spec.continues) {
     if (layout_.byte_order_mark || io::needs_byte_order_mark(encoding_)) layout_.head.insert(0, io::utf8_mark);
     if (!layout_.empty_tail) layout_.empty_tail = layout_.tail;
     for (std::string* text : {&layout_.head, &layout_.separator, &layout_.tail, &*layout_.empty_tail}) encode(*text);

@@ -52,7 +52,8 @@ bool may_hold_rows(const Step& step) {
   std::set<uint32_t> globals;
   for_each_child(step, [&](const Expr& child) { add_globals_read(child, globals); });
   return !globals.empty() || std::holds_alternative<Join>(step.action) || std::holds_alternative<Group>(step.action) ||
-         std::holds_alternative<Order>(step.action) || std::holds_alternative<Distinct>(step.action) || std::holds_alternative<Extract>(step.action);
+         std::holds_alternative<Order>(step.action) || std::holds_alternative<Distinct>(step.action) ||
+         std::holds_alternative<Extract>(step.action);
 }
 
 }  // namespace

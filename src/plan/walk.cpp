@@ -92,7 +92,7 @@ std::string_view kind_of(const Step& step) {
   static constexpr std::string_view joins[] = {"join",      "left join", "right join", "full join",
                                                "semi join", "anti join", "lookup",     "nest"};
   static constexpr std::string_view kinds[] = {"from",  "join",  "where",    "let",     "require", "limit",
-                                               "group", "order", "distinct", "running", "pause", "extract"};
+                                               "group", "order", "distinct", "running", "pause",   "extract"};
   static_assert(std::size(kinds) == std::variant_size_v<decltype(step.action)>);
   const auto* join = std::get_if<Join>(&step.action);
   return join ? joins[static_cast<size_t>(join->kind)] : kinds[step.action.index()];

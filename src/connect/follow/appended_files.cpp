@@ -66,9 +66,7 @@ class AppendedFiles::File final : public io::OutputFile {
     if (length_.bytes >= rotate_) files_.full_[path_] = keep_;
   }
 
-  void finish() override {
-    file_ = io::Descriptor();
-  }
+  void finish() override { file_ = io::Descriptor(); }
 
   void commit() override {}
   bool is_direct() const override { return true; }

@@ -12,7 +12,8 @@ namespace {
 class FileFeed final : public Feed {
  public:
   FileFeed(const formats::Format& format, formats::ReadSpec spec, std::string_view position, Context& context)
-      : format_(format), spec_(std::move(spec)),
+      : format_(format),
+        spec_(std::move(spec)),
         tracker_(spec_.file, position,
                  [&context](const std::string& message) {
                    if (context.warn) context.warn(message);

@@ -14,9 +14,12 @@ constexpr size_t batch_rows = 4096;
 
 class ExtractStep final : public StreamStep {
  public:
-  ExtractStep(const plan::Extract& extract, const StepSetting& setting, Warn warn,
-              Operator& next)
-      : StreamStep(next), extract_(extract), setting_(setting), warn_(std::move(warn)), parts_(extract, setting.context) {}
+  ExtractStep(const plan::Extract& extract, const StepSetting& setting, Warn warn, Operator& next)
+      : StreamStep(next),
+        extract_(extract),
+        setting_(setting),
+        warn_(std::move(warn)),
+        parts_(extract, setting.context) {}
 
   void push(Batch& batch, Worker& worker, bool last) override {
     std::vector<std::span<const Played>> played;
@@ -24,7 +27,8 @@ class ExtractStep final : public StreamStep {
     for (Faults faults; played.empty() || !faults.empty();) {
       batch.drop_faulty(std::exchange(faults, {}));
       played.clear();
-      for (size_t part = 0; part < extract_.parts.size(); ++part) played.push_back(parts_.play(part, *batch.frame, faults));
+      for (size_t part = 0; part < extract_.parts.size(); ++part)
+        played.push_back(parts_.play(part, *batch.frame, faults));
     }
     Results results{batch.arena()};
     {
@@ -111,7 +115,8 @@ class ExtractStep final : public StreamStep {
   bool join(const Played& part, Results& results) {
     Match* match = part.key.empty() ? nullptr : waiting_.first_with(part.key);
     // Times may go back, but not by more than `within`.
-    while (match && WaitingMatches::deadline_of(*match) - part.time > 2 * extract_.within) match = waiting_.behind(*match);
+    while (match && WaitingMatches::deadline_of(*match) - part.time > 2 * extract_.within)
+      match = waiting_.behind(*match);
     if (!match) return false;
     if (match->parts + 1 == extract_.parts.size()) {
       results.add(*match, part.kept);
@@ -173,8 +178,8 @@ class ExtractStep final : public StreamStep {
 
 }  // namespace
 
-std::unique_ptr<StreamStep> make_extract(const plan::Extract& extract, const StepSetting& setting,
-                                         Warn warn, Operator& next) {
+std::unique_ptr<StreamStep> make_extract(const plan::Extract& extract, const StepSetting& setting, Warn warn,
+                                         Operator& next) {
   return std::make_unique<ExtractStep>(extract, setting, std::move(warn), next);
 }
 

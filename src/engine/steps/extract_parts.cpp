@@ -26,7 +26,8 @@ std::string_view take_sized(const char*& next) {
 }  // namespace
 
 ExtractParts::ExtractParts(const plan::Extract& extract, Context& context) : extract_(extract), context_(context) {
-  for (const plan::Extract::Part& part : extract.parts) codecs_.emplace_back(std::vector<plan::Needed>{{part.value.type, Usage::whole()}});
+  for (const plan::Extract::Part& part : extract.parts)
+    codecs_.emplace_back(std::vector<plan::Needed>{{part.value.type, Usage::whole()}});
 }
 
 const std::string_view* ExtractParts::key_share(size_t part, size_t earlier, plan::Expr Equality::*side, Frame& frame,
@@ -66,7 +67,8 @@ std::span<const Played> ExtractParts::play(size_t part, Frame& all, Faults& all_
   Frame& frame = all.select(rows);
   const Column& times = evaluate(plan.time, frame, context_, faults);
   std::vector<const std::string_view*> own;
-  for (size_t earlier = 0; earlier < part; ++earlier) own.push_back(key_share(part, earlier, &Equality::own, frame, faults));
+  for (size_t earlier = 0; earlier < part; ++earlier)
+    own.push_back(key_share(part, earlier, &Equality::own, frame, faults));
   const Column* const value[] = {frame.find(plan.slot)};
   std::vector<const std::string_view*> kept{codecs_[part].pack(arena, value, rows.size()).data()};
   for (size_t later = part + 1; later < extract_.parts.size(); ++later) {
@@ -76,7 +78,10 @@ std::span<const Played> ExtractParts::play(size_t part, Frame& all, Faults& all_
   const std::span played(arena.allocate<Played>(rows.size()), rows.size());
   for (uint32_t i = 0; i < rows.size(); ++i) {
     if (times.is_null(i)) {
-      faults.push_back({i, codes::missing_value, fmt::format("the time of `{}` is null", plan.name), {},
+      faults.push_back({i,
+                        codes::missing_value,
+                        fmt::format("the time of `{}` is null", plan.name),
+                        {},
                         describe_place(plan.time.at)});
     }
     size_t most = 1;

@@ -33,8 +33,8 @@ class ExtractParts {
 
  private:
   /// One side of the equalities between a part and an earlier one. It is empty where one of its values is null.
-  const std::string_view* key_share(size_t part, size_t earlier, plan::Expr plan::Extract::Equality::*side, Frame& frame,
-                                    Faults& faults) const;
+  const std::string_view* key_share(size_t part, size_t earlier, plan::Expr plan::Extract::Equality::*side,
+                                    Frame& frame, Faults& faults) const;
 
   const plan::Extract& extract_;
   Context& context_;

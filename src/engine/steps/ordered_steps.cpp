@@ -44,7 +44,8 @@ void RunningStep::push(Batch& batch, Worker& worker, bool last) {
 
 std::string RunningStep::signature() const {
   std::string text;
-  for (const plan::Running::Entry& entry : running_.entries) text += signature_of(entry.at) + type_of(entry).to_string();
+  for (const plan::Running::Entry& entry : running_.entries)
+    text += signature_of(entry.at) + type_of(entry).to_string();
   return text;
 }
 

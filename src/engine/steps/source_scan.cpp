@@ -46,9 +46,14 @@ class BlockTag final : public FieldSource {
 
 }  // namespace
 
-SourceScan::SourceScan(const plan::Source& source, std::function<std::unique_ptr<formats::Reader>()> open,
-Warn warn, Places& places, size_t threads, bool is_endless)
-    : source_(source), open_(std::move(open)), warn_(std::move(warn)), places_(places), is_endless_(is_endless), blocks_(threads) {}
+SourceScan::SourceScan(const plan::Source& source, std::function<std::unique_ptr<formats::Reader>()> open, Warn warn,
+                       Places& places, size_t threads, bool is_endless)
+    : source_(source),
+      open_(std::move(open)),
+      warn_(std::move(warn)),
+      places_(places),
+      is_endless_(is_endless),
+      blocks_(threads) {}
 
 void SourceScan::open() { reader_ = open_(); }
 

@@ -14,8 +14,8 @@ class StreamStep : public Link, public SavedStep {
   using Link::Link;
 };
 
-std::unique_ptr<StreamStep> make_extract(const plan::Extract& extract, const StepSetting& setting,
-                                         Warn warn, Operator& next);
+std::unique_ptr<StreamStep> make_extract(const plan::Extract& extract, const StepSetting& setting, Warn warn,
+                                         Operator& next);
 std::unique_ptr<StreamStep> make_window(const plan::Group& group, const StepSetting& setting, Operator& next);
 
 }  // namespace tenon::engine

@@ -40,7 +40,7 @@ StepOutcome StepTally::outcome(uint64_t rows_in) const {
           .rejected = rejected,
           .misses = kind == "lookup" ? std::optional(misses.load()) : std::nullopt,
           .spilled_bytes = spilled_bytes,
- .seconds = static_cast<double>(nanoseconds) / 1e9};
+          .seconds = static_cast<double>(nanoseconds) / 1e9};
 }
 
 void Meter::push(Batch& batch, Worker& worker, bool last) {

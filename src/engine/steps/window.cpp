@@ -90,7 +90,8 @@ class WindowStep final : public StreamStep {
     Faults faults;
     for (uint32_t row = 0; row < times.size; ++row) {
       if (times.is_null(row)) {
-        faults.push_back({row, codes::missing_value, "the time of a window is null", {}, describe_place(window_.time.at)});
+        faults.push_back(
+            {row, codes::missing_value, "the time of a window is null", {}, describe_place(window_.time.at)});
       } else if (is_closed(starts.ints()[row])) {
         const std::string message =
             fmt::format("the row is {:g} s behind the latest, and its window has closed; `late:` keeps windows open",

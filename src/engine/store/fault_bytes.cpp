@@ -20,7 +20,8 @@ std::string_view lasting(std::string_view text) {
 
 std::string fault_to_bytes(const Fault& fault) {
   SavedWriter saved;
-  for (const std::string_view text : std::initializer_list<std::string_view>{fault.code.id, fault.code.name, fault.message, fault.field, fault.trace}) {
+  for (const std::string_view text : std::initializer_list<std::string_view>{fault.code.id, fault.code.name,
+                                                                             fault.message, fault.field, fault.trace}) {
     saved.text(text);
   }
   return std::move(saved.bytes);

@@ -42,7 +42,9 @@ Checkpoint from_bytes(std::string_view bytes) {
 
 }  // namespace
 
-CheckpointFile::CheckpointFile(const std::string& state_prefix) : file_(state_prefix + ".follow", state_version), jottings_{{file_.path() + ".a", state_version}, {file_.path() + ".b", state_version}} {
+CheckpointFile::CheckpointFile(const std::string& state_prefix)
+    : file_(state_prefix + ".follow", state_version),
+      jottings_{{file_.path() + ".a", state_version}, {file_.path() + ".b", state_version}} {
   std::getline(std::ifstream("/proc/sys/kernel/random/boot_id"), boot_);
 }
 
