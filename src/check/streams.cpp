@@ -15,9 +15,10 @@ class StreamChecker {
  public:
   explicit StreamChecker(Session& session) : session_(session), program_(session.program) {}
 
-  void check(const plan::Flow& flow) {
+  void check(plan::Flow& flow) {
     input(flow.rows);
-    for (const auto* target : {&flow.into, &flow.rejects}) {
+    check_cursor(flow);
+    for (auto* target : {&flow.into, &flow.rejects}) {
       if (*target) check_target((*target)->endpoint, plan::is_endless(program_, flow.rows));
     }
   }
@@ -61,7 +62,9 @@ class StreamChecker {
     return std::holds_alternative<plan::Order>(step.action) || std::holds_alternative<plan::Distinct>(step.action);
   }
 
-  void check_target(const plan::Endpoint& target, bool follows) {
+  void check_target(plan::Endpoint& target, bool follows) {
+    target.follows = follows;
+    if (follows && target.format == "table") check_one_database(target);
     const formats::Format* format = formats::find_format(target.format);
     if (follows && format && !format->grows) {
       report(target.at,
@@ -79,12 +82,40 @@ class StreamChecker {
     }
   }
 
+  /// The checkpoint's number is committed with the rows, and no commit spans two databases.
+  void check_one_database(const plan::Endpoint& table) {
+    if (!database_) database_ = table.connection.get();
+    const bool is_same =
+        table.connection->address.empty() ? table.connection->name == database_->name : *table.connection == *database_;
+    if (is_same) return;
+    report(
+        table.at,
+        fmt::format("the tables of following flows must share one connection, and another is in `{}`", database_->name),
+        "follow the source in a second script for this database");
+  }
+
+  void check_cursor(const plan::Flow& flow) {
+    const auto is_limit = [](const plan::Step& step) { return std::holds_alternative<plan::Limit>(step.action); };
+    const auto limit = std::ranges::find_if(flow.rows.steps, is_limit);
+    if (limit == flow.rows.steps.end() || !has_cursor(flow.rows)) return;
+    session_.report({codes::misplaced, limit->at, "the cursor would move past the rows that this `limit` drops",
+                     "to see a few rows, use `tenon preview`"});
+  }
+
+  bool has_cursor(const Expr& list) const {
+    if (list.kind == ExprKind::Source) return program_.sources[list.index].endpoint.options.has("cursor");
+    if (list.kind == ExprKind::Flow) return has_cursor(program_.flows[list.index].rows);
+    const auto* from = list.steps.empty() ? nullptr : std::get_if<plan::From>(&list.steps[0].action);
+    return from && has_cursor(from->input);
+  }
+
   void report(Location at, std::string message, std::string hint) {
     session_.report({codes::never_ends, at, std::move(message), std::move(hint)});
   }
 
   Session& session_;
   const plan::Program& program_;
+  const plan::Connection* database_ = nullptr;
 };
 
 }  // namespace
@@ -93,7 +124,7 @@ void check_streams(Session& session) {
   // A flow with a mistake may be incomplete, or read itself.
   if (has_errors(session.diagnostics)) return;
   StreamChecker checker(session);
-  for (const plan::Flow& flow : session.program.flows) checker.check(flow);
+  for (plan::Flow& flow : session.program.flows) checker.check(flow);
   for (const plan::Global& global : session.program.globals) checker.whole(global.value);
 }
 

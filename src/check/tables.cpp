@@ -61,9 +61,14 @@ class TableEndpoint {
 
   /// It fails a run that uses the endpoint, and no check: another script may yet make the table.
   void note_unknown(const Failure& failure) {
-    if (reads_) {
+    if (session_.environment.purpose == Purpose::Check) {
+      session_.report({failure.code, frame_.at(use_.call), "its columns are not checked: " + failure.message,
+                       failure.hint, Severity::Warning});
+      if (reads_ && !use_.shape && !session_.failure) session_.failure = failure;
+    } else if (reads_) {
       session_.unreadable.emplace(use_.call.parent, failure);
-    } else if (frame_.place == Place::Script && session_.environment.purpose == Purpose::Run) {
+      endpoint_.row = {};
+    } else if (frame_.place == Place::Script) {
       session_.incomplete = true;
       if (!session_.failure) session_.failure = failure;
     }
@@ -104,7 +109,14 @@ class TableEndpoint {
       fields.push_back({column.name, column.type});
     }
     if (!use_.shape) endpoint_.row = Type::record(std::move(fields));
-    for (const Field& field : endpoint_.row.fields()) find_column(field.name, place_of(field.name));
+    for (const Field& field : endpoint_.row.fields()) {
+      const plan::TableColumn* column = find_column(field.name, place_of(field.name));
+      if (column && column->type.is(Kind::DateTime) && field.type.is(Kind::Timestamp) &&
+          !field.type.options().has("zone")) {
+        frame_.error(codes::invalid_shape, place_of(field.name), fmt::format("the column `{}` has no zone", field.name),
+                     R"(name it, as in `timestamp(zone: "UTC")`)");
+      }
+    }
     if (const std::optional<std::string> cursor = endpoint_.options.text("cursor")) {
       const plan::TableColumn* column = find_column(*cursor, option_at("cursor"));
       if (column &&
@@ -138,20 +150,31 @@ class TableEndpoint {
     if (is_sound(endpoint_.row)) check_mode(is_answered);
   }
 
+  /// A value that Tenon converts by itself takes the column's type. Some others the database can read as they are.
   void fit_column(Field& field, const plan::TableColumn& column) const {
-    const bool is_free = column.declared.empty() || column.type.is(Kind::Text) || !column.is_exact;
+    const Kind given = field.type.kind();
+    const Kind held = column.type.kind();
+    const bool is_flag =
+        endpoint_.connection->kind != "postgres" && std::minmax({given, held}) == std::pair(Kind::Bool, Kind::Int);
+    const bool is_readable = held == Kind::Text || is_flag || (given == Kind::Text && held == Kind::Json);
     if (column.is_computed) {
       frame_.error(codes::invalid_shape, place_of(field.name),
                    fmt::format("the database works out the column `{}` itself", field.name), "leave the field out");
-    } else if (functions::coercion(plain_type(field.type), column.type) &&
-               (column.is_exact || field.type.is(Kind::Null))) {
-      if (!use_.shape || field.type != column.type) field.type = column.type.with_required(field.type.required());
-    } else if (!is_free && !(field.type.is(Kind::Text) && column.type.is(Kind::Json))) {
-      frame_.error(
-          codes::wrong_type, place_of(field.name),
-          fmt::format("the column `{}` takes {}, but this is {}", field.name, describe(column.type),
-                      describe(field.type)),
-          fmt::format("declare its type in the source, or convert it with `{}(…)`", kind_name(column.type.kind())));
+    } else if (functions::coercion(plain_type(field.type), column.type)) {
+      const bool has_more_places =
+          given == Kind::Decimal && held == Kind::Decimal && column.fraction_digits > column.type.scale();
+      const Type type = has_more_places
+                            ? Type::decimal(max_precision, std::min(field.type.scale(), column.fraction_digits))
+                            : column.type;
+      field.type = type.with_required(field.type.required());
+    } else if (!is_readable) {
+      frame_.error(codes::wrong_type, place_of(field.name),
+                   fmt::format("the column `{}` takes {}, but this is {}", field.name, describe(column.type),
+                               describe(field.type)),
+                   given == Kind::Timestamp ? R"(choose its zone, as in `to_zone(…, "UTC")`)"
+                   : held == Kind::Timestamp && given == Kind::DateTime
+                       ? R"(name its zone, as in `from_zone(…, "UTC")`)"
+                       : fmt::format("declare its type in the source, or convert it with `{}(…)`", kind_name(held)));
     }
   }
 

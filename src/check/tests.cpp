@@ -59,13 +59,16 @@ void check_given(Frame& frame, const Node& given) {
   }
 }
 
-/// What a file would tell: the declared fields, then the others that the rows have, as text.
+/// What a file would tell: the declared fields, then the others that the rows have, as text. A table's
+/// keep their types.
 Type row_from_given(Frame& frame, const Node& source, const Type& given) {
   const Type declared = source.type() ? check_type(frame, *source.type()) : Type::record({});
   if (!given.is(Kind::Record) || !declared.is(Kind::Record)) return source.type() ? declared : Type();
+  const bool has_types = source.value()->name == "table" || source.value()->name == "query";
   std::vector<Field> fields = declared.fields();
   for (const Field& field : given.fields()) {
-    if (!declared.find_field(field.name)) fields.push_back({field.name, Kind::Text});
+    if (!declared.find_field(field.name))
+      fields.push_back({field.name, has_types && !field.type.is(Kind::Null) ? field.type : Kind::Text});
   }
   return Type::record(std::move(fields));
 }

@@ -37,6 +37,7 @@ ExitStatus test_paths(const Arguments& arguments) {
   run::Session session(check::Purpose::Check);
   apply_options(arguments, session);
   session.environment.open = nullptr;
+  session.environment.describe = nullptr;
 
   std::set<const project::Scope*> seen;
   std::map<Verdict, size_t> counts;

@@ -8,6 +8,9 @@ Connectors::Connectors() {
   auto files = std::make_unique<FileConnector>(context_);
   files_ = files.get();
   all_.push_back(std::move(files));
+  auto databases = std::make_unique<DatabaseConnector>(context_);
+  databases_ = databases.get();
+  all_.push_back(std::move(databases));
 }
 
 void Connectors::confirm() {

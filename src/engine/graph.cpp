@@ -5,6 +5,7 @@
 #include "engine/steps/flow_end.h"
 #include "engine/steps/gate.h"
 #include "plan/endless.h"
+#include "plan/reach.h"
 #include "plan/walk.h"
 
 namespace tenon::engine {
@@ -75,9 +76,33 @@ Graph::Flow& Graph::flow(size_t index) {
     targets.into = writer(*plan.into, endpoints_.target(index));
   }
   if (plan.rejects) targets.rejects = writer(*plan.rejects, endpoints_.rejects(index));
-  connect_query(plan.rows, {flow.tally.trace, plan.slot_count, &flow, follows(plan.rows) ? plan.name : ""}, flow.tally,
-                add<FlowEnd>(std::move(targets), flow.tally, places_, flow.readers));
+  auto& end = add<FlowEnd>(std::move(targets), flow.tally, places_, flow.readers);
+  flow.is_finished = &end.is_finished();
+  const Owner owner{flow.tally.trace, plan.slot_count, &flow, follows(plan.rows) ? plan.name : ""};
+  Conditions earlier = earlier_tables_written(index);
+  const plan::LiveSlots live{{item_slot, {plan.rows.type.item(), Usage::whole()}}};
+  connect_query(plan.rows, owner, flow.tally,
+                earlier.empty() ? end : gate(std::move(earlier), live, 1, flow.tally.steps.back(), end));
   return flow;
+}
+
+/// A database's tables are written in the order declared, since a row may refer to one of an earlier flow. A flow
+/// that itself needs a later one cannot be waited for.
+Conditions Graph::earlier_tables_written(size_t index) {
+  const auto kind_of_database = [&](size_t flow) -> std::string_view {
+    const plan::Flow& plan = program_.flows[flow];
+    const bool writes_table =
+        std::ranges::count(written_, flow) && plan.into->endpoint.format == "table" && !follows(plan.rows);
+    return writes_table ? std::string_view(plan.into->endpoint.connection->kind) : "";
+  };
+  Conditions conditions;
+  for (size_t earlier = 0; earlier < index && !kind_of_database(index).empty(); ++earlier) {
+    if (kind_of_database(earlier) != kind_of_database(index) ||
+        *plan::find_reach(program_, {&earlier, 1}).flows.rbegin() >= index)
+      continue;
+    conditions.push_back(flow(earlier).is_finished);
+  }
+  return conditions;
 }
 
 FanOut& Graph::streamed_global(size_t index) {

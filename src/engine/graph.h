@@ -22,6 +22,7 @@ class Graph {
     FanOut readers;
     /// The sources that its own steps read.
     std::set<const SourceScan*> sources;
+    const bool* is_finished = nullptr;
   };
 
   Graph(const plan::Program& program, const std::vector<size_t>& written, Endpoints& endpoints,
@@ -61,6 +62,7 @@ class Graph {
   bool follows(const plan::Expr& list) const;
   SourceScan& source(size_t index);
   Flow& flow(size_t index);
+  Conditions earlier_tables_written(size_t index);
   FanOut& streamed_global(size_t index);
   const bool& global_is_known(size_t index);
   Conditions globals_known(const std::vector<const plan::Expr*>& expressions);

@@ -34,6 +34,8 @@ class Writer {
   virtual void finish() = 0;
   /// False if a row that cannot be written must fail the run even with `rejects into`.
   virtual bool may_reject_rows() const { return true; }
+  /// True if `write_or_refuse` may give rows back.
+  virtual bool refuses_rows() const { return false; }
 };
 
 }  // namespace tenon::formats

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "check/file_options.h"
+#include "check/server_endpoints.h"
 #include "check/signature.h"
 #include "functions/builtin.h"
 
@@ -43,8 +44,16 @@ Callee with_options(std::string_view name, Callee callee, std::span<const Option
 
 std::optional<Callee> describe_endpoint(const syntax::Node& call) {
   const formats::Format* format = formats::find_format(call.name);
-  if (!format) return std::nullopt;
   const auto direction = call.parent->kind == Syntax::Source ? formats::Direction::Read : formats::Direction::Write;
+  for (const check::ServerEndpoint& endpoint : check::server_endpoints()) {
+    if (endpoint.name != call.name) continue;
+    const std::string subject(endpoint.subject);
+    return with_options(call.name,
+                        {.documentation = std::string(endpoint.description),
+                         .parameters = {{"connection", "connection"}, {subject, subject}}},
+                        endpoint.options_for(direction));
+  }
+  if (!format) return std::nullopt;
   const Callee::Parameter path{"path", "path", "Relative to this file; `-` is standard input or output."};
   return with_options(call.name, {.documentation = std::string(format->description), .parameters = {path}},
                       check::options_of(*format, direction));

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "check/notes.h"
+#include "check/server_endpoints.h"
 #include "check/signature.h"
 #include "check/type_parts.h"
 #include "formats/format.h"
@@ -230,6 +231,9 @@ class Completer {
   void add_endpoints() {
     for (const formats::Format* format : formats::all_formats()) {
       add(Sort::Endpoint, format->name, "", std::string(format->description));
+    }
+    for (const check::ServerEndpoint& endpoint : check::server_endpoints()) {
+      add(Sort::Endpoint, endpoint.name, "", std::string(endpoint.description));
     }
   }
 

@@ -42,8 +42,10 @@ struct TableColumn {
   bool is_computed = false;
   /// The most characters that it holds; 0 for no limit.
   size_t max_length = 0;
-  /// Of a second, in the kinds of time.
+  /// The places that it keeps of a second, or of a decimal, where they may be more than those of `type`.
   int fraction_digits = 6;
+  /// MariaDB's AUTO_INCREMENT.
+  bool is_serial = false;
 };
 
 /// What a database's catalogue says of a table, a view or a query's result.
@@ -57,10 +59,10 @@ struct Table {
   bool has_transactions = true;
   /// One spelling of its name, however a script writes it.
   std::string identity;
-  /// The identities of the tables that its foreign keys refer to.
-  TextList parents;
   /// The identities of the tables whose rows are deleted or changed when its own are deleted.
   TextList cascades;
+  /// PostgreSQL then takes no COPY.
+  bool has_row_security = false;
 
   const TableColumn* find(std::string_view name) const;
   /// Whether just these columns, in any order, are a unique key.

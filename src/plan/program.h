@@ -31,6 +31,8 @@ struct Endpoint {
   std::shared_ptr<const Table> table;
   /// The name of a table's `source` declaration, under which its cursor is kept.
   std::string declared_as;
+  /// For the target of a following flow.
+  bool follows = false;
 };
 
 struct Source {

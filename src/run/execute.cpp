@@ -81,6 +81,7 @@ class Run final : public SourceEndpoints {
       destinations_[index]->commit();
       result_.targets[index].committed = true;
     }
+    session_.connectors.confirm();
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     for (engine::FlowOutcome& flow : result_.flows) flow.seconds += elapsed.count();
   }

@@ -5,7 +5,6 @@
 
 #include "base/suggest.h"
 #include "base/usage_error.h"
-#include "plan/walk.h"
 
 namespace tenon::run {
 namespace {
@@ -13,15 +12,18 @@ namespace {
 constexpr std::string_view no_target_hint =
     "end a flow with a line such as `into csv(\"out.csv\")`, or see its rows with `tenon preview`";
 
-void add_reach(const plan::Program& program, const plan::Expr& expression, Reach& reach) {
-  if (expression.kind == plan::ExprKind::Source) reach.sources.insert(expression.index);
-  if (expression.kind == plan::ExprKind::Global && reach.globals.insert(expression.index).second) {
-    add_reach(program, program.globals[expression.index].value, reach);
+/// All flows share their source's cursor, so one that stayed out would never see the rows of this run.
+void refuse_to_leave_flows_behind(const plan::Program& program, const std::vector<size_t>& chosen) {
+  const Reach read = find_reach(program, chosen);
+  for (size_t flow = 0; flow < program.flows.size(); ++flow) {
+    if (!program.flows[flow].into || std::ranges::count(chosen, flow)) continue;
+    for (const size_t source : find_reach(program, {&flow, 1}).sources) {
+      if (!read.sources.contains(source) || !program.sources[source].endpoint.options.has("cursor")) continue;
+      throw usage_error(fmt::format("`{}` shares the cursor of `{}`, and would miss the rows of this run",
+                                    program.flows[flow].name, program.sources[source].name),
+                        "run it too, or declare a source of its own for it");
+    }
   }
-  if (expression.kind == plan::ExprKind::Flow && reach.flows.insert(expression.index).second) {
-    add_reach(program, program.flows[expression.index].rows, reach);
-  }
-  plan::for_each_child(expression, [&](const plan::Expr& child) { add_reach(program, child, reach); });
 }
 
 }  // namespace
@@ -49,14 +51,9 @@ std::vector<size_t> choose_flows(const plan::Program& program, std::span<const s
   for (size_t flow = 0; names.empty() && flow < program.flows.size(); ++flow)
     if (program.flows[flow].into) chosen.insert(flow);
   if (chosen.empty()) throw usage_error("there is nothing to run: no flow has an `into`", std::string(no_target_hint));
-  return {chosen.begin(), chosen.end()};
-}
-
-Reach find_reach(const plan::Program& program, std::span<const size_t> flows) {
-  Reach reach;
-  for (const size_t flow : flows)
-    if (reach.flows.insert(flow).second) add_reach(program, program.flows[flow].rows, reach);
-  return reach;
+  std::vector<size_t> flows(chosen.begin(), chosen.end());
+  refuse_to_leave_flows_behind(program, flows);
+  return flows;
 }
 
 }  // namespace tenon::run

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "plan/program.h"
+#include "plan/reach.h"
 
 /// Which parts of a program take part in a run.
 namespace tenon::run {
@@ -17,12 +16,7 @@ size_t find_flow(const plan::Program& program, const std::string& name);
 /// that is unknown or has no `into`, and if there is nothing to run.
 std::vector<size_t> choose_flows(const plan::Program& program, std::span<const std::string> names);
 
-/// Some flows with all that they read, directly or not.
-struct Reach {
-  std::set<size_t> sources;
-  std::set<size_t> globals;
-  std::set<size_t> flows;
-};
-Reach find_reach(const plan::Program& program, std::span<const size_t> flows);
+using plan::find_reach;
+using plan::Reach;
 
 }  // namespace tenon::run

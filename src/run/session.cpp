@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 
 #include "base/usage_error.h"
@@ -57,6 +58,16 @@ Session::Session(check::Purpose purpose) {
   environment.now = settings.now;
   environment.variable = read_variable;
   environment.evaluate = engine::evaluate_constant;
+  environment.describe = [this, purpose, asked = std::chrono::steady_clock::now()](const plan::Endpoint& endpoint,
+                                                                                   bool must_exist) mutable {
+    // An editor checks for hours, while tables change and servers come and go.
+    const auto now = std::chrono::steady_clock::now();
+    if (purpose == check::Purpose::Check && now - asked > std::chrono::seconds(30)) {
+      connectors.databases().disconnect();
+      asked = now;
+    }
+    return connectors.databases().look_up(endpoint, must_exist);
+  };
   environment.open = [this, purpose](const std::string& path) {
     if (purpose == check::Purpose::Check && connect::is_stream(path)) {
       throw Failure(codes::cannot_read, fmt::format("{} is read only by a run", path == "-" ? "standard input" : path));

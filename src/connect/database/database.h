@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,6 +13,7 @@
 namespace tenon::connect {
 
 class Driver;
+class RowStream;
 
 /// One statement, with a `plan::placeholder` for each parameter. Names are spelled by `plan::quote_name`.
 struct Statement {
@@ -28,7 +30,7 @@ struct Change {
   std::string table;
   /// A record of the columns to write, with the key's among them. For `Delete`, only the key's.
   Type row;
-  /// Not for `Insert`.
+  /// A null in it is a bad record. Only `Insert` can do without.
   TextList key;
   /// If false, a key that an upsert has had before is a bad record.
   bool keys_may_repeat = false;
@@ -50,6 +52,7 @@ class Database {
   std::shared_ptr<const plan::Table> describe(const std::string& table);
   /// The columns of a SELECT, which is not run.
   plan::Table describe(const Statement& query);
+  Failure missing_table(const std::string& table) const;
 
   /// Says, before the first write, that this will be read. Only then does SQLite too give the state before the run.
   void expect(const Statement& query);
@@ -57,6 +60,8 @@ class Database {
   /// bad record. `name` stands for the file in messages.
   std::unique_ptr<formats::Reader> read(const Statement& query, const Type& row, std::string name,
                                         const Usage& usage = Usage::whole());
+  /// The same rows, not yet decoded.
+  std::unique_ptr<RowStream> stream(const Statement& query);
 
   /// Runs a statement in the transaction, where it sees the run's own writes. Gives the number of rows it changed.
   uint64_t execute(const Statement& statement);
@@ -83,9 +88,14 @@ class Database {
  private:
   friend class TableWriter;
   struct State;
+  class Stream;
 
-  /// Call it with the lock held.
-  Driver& start_writing();
+  Driver& driver();
+  void read_ahead();
+  /// Each does the work in the transaction, with the lock held. The second first empties the tables that `clear` named.
+  void write(const std::function<void(Driver&)>& work);
+  void change_rows(const std::function<void(Driver&)>& work);
+  void refuse_cascades(const std::string& table, const TextList& cleared);
 
   std::shared_ptr<const plan::Connection> connection_;
   Context& context_;

@@ -42,6 +42,7 @@ class DatabaseConnector final : public Connector {
 
  private:
   Cursor& cursor_of(const plan::Endpoint& source);
+  Statement select(const plan::Endpoint& source);
 
   Context& context_;
   std::vector<std::unique_ptr<Database>> databases_;

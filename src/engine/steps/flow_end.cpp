@@ -53,10 +53,15 @@ void FlowEnd::push(Batch& batch, Worker& worker, bool last) {
   }
   Departure departure{batch};
   if (targets_.into && batch.size()) encode_rows(departure, worker);
-  if (!targets_.rejects && !batch.bad.empty()) departure.fatal = batch.bad.front();
-  if (targets_.rejects && !batch.bad.empty()) encode_rejects(departure, worker);
+  // Which rows a database refuses shows only when they are written, and they take their places among the rejects.
+  const bool may_be_refused = departure.rows && targets_.into->refuses_rows();
+  if (!may_be_refused) settle_bad_records(departure, worker);
   {
     const Turn turn(turnstile_, worker, last);
+    if (may_be_refused) {
+      offer_rows(departure);
+      settle_bad_records(departure, worker);
+    }
     if (targets_.rejects) count_rejects(batch.bad);
     if (departure.rejects) departure.rejects->write();
     if (departure.rows) departure.rows->write();
@@ -80,6 +85,7 @@ void FlowEnd::encode_rows(Departure& departure, Worker& worker) {
     rows = &set_aside(departure, *rows, std::exchange(faults, {}));
     if (!has_faults || targets_.rejects) {
       departure.rows = &block;
+      departure.encoded = rows;
       return;
     }
     // Only the rows before the fault may be written.
@@ -100,6 +106,17 @@ const Column& FlowEnd::set_aside(Departure& departure, const Column& rows, Fault
   if (targets_.rejects || batch.bad.empty()) return *left;
   batch.keep(all_rows(batch.arena(), batch.bad.front().position));
   return slice(batch.arena(), *left, 0, batch.size());
+}
+
+void FlowEnd::offer_rows(Departure& departure) {
+  Faults refused = std::exchange(departure.rows, nullptr)->write_or_refuse(!targets_.rejects);
+  if (!refused.empty()) set_aside(departure, *departure.encoded, std::move(refused));
+}
+
+void FlowEnd::settle_bad_records(Departure& departure, Worker& worker) {
+  if (departure.batch.bad.empty()) return;
+  if (targets_.rejects) return encode_rejects(departure, worker);
+  departure.fatal = departure.batch.bad.front();
 }
 
 void FlowEnd::encode_rejects(Departure& departure, Worker& worker) {
@@ -130,6 +147,7 @@ void FlowEnd::finish(Crew& crew) {
     throw with_cause(codes::too_many_rejects, "every row was rejected, the first for this", *tally_.first_reject);
   }
   tally_.end = FlowTally::Clock::now();
+  is_finished_ = true;
   next_.finish(crew);
 }
 

@@ -17,6 +17,7 @@ class TargetWriter {
   const Column& fit(const Column& rows, Arena& arena, Faults& faults) const;
   formats::BlockWriter& block(Worker& worker);
   bool may_reject_rows() const { return writer_.may_reject_rows(); }
+  bool refuses_rows() const { return writer_.refuses_rows(); }
 
  private:
   const plan::Target& target_;
@@ -41,6 +42,7 @@ class FlowEnd final : public Link {
 
   void push(Batch& batch, Worker& worker, bool last) override;
   void finish(Crew& crew) override;
+  const bool& is_finished() const { return is_finished_; }
   bool wants_more() const override { return targets_.into || next_.wants_more(); }
 
  private:
@@ -49,12 +51,16 @@ class FlowEnd final : public Link {
     Batch& batch;
     formats::BlockWriter* rows = nullptr;
     formats::BlockWriter* rejects = nullptr;
+    /// What `rows` holds.
+    const Column* encoded = nullptr;
     /// The bad record that stops the run, after the rows before it.
     std::optional<BadRecord> fatal;
   };
 
   void encode_rows(Departure& departure, Worker& worker);
   const Column& set_aside(Departure& departure, const Column& rows, Faults faults);
+  void offer_rows(Departure& departure);
+  void settle_bad_records(Departure& departure, Worker& worker);
   void encode_rejects(Departure& departure, Worker& worker);
   void count_rejects(const std::vector<BadRecord>& bad);
 
@@ -62,6 +68,7 @@ class FlowEnd final : public Link {
   FlowTally& tally_;
   Places& places_;
   Turnstile turnstile_;
+  bool is_finished_ = false;
 };
 
 }  // namespace tenon::engine

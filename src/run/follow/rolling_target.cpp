@@ -11,6 +11,7 @@ class RollingTarget::Blocks final : public formats::BlockWriter {
     current_->encode(rows, arena, faults);
   }
   void write() override { current_->write(); }
+  Faults write_or_refuse(bool stop_at_first) override { return current_->write_or_refuse(stop_at_first); }
   void discard() override { current_->discard(); }
 
  private:

@@ -23,6 +23,7 @@ class RollingTarget final : public formats::Writer {
   std::unique_ptr<formats::BlockWriter> make_block_writer() override;
   void finish() override {}
   bool may_reject_rows() const override { return destination_->writer().may_reject_rows(); }
+  bool refuses_rows() const override { return destination_->writer().refuses_rows(); }
 
  private:
   class Blocks;
