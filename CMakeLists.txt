@@ -11,6 +11,8 @@ foreach(module IN LISTS modules)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/package.cmake)
+
 if(TENON_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

@@ -5,8 +5,10 @@ set -euo pipefail
 usage="Usage: ./do COMMAND
   example         Build, run a mapping, and show its input and output
   build           Build build/release/tenon
+  package         Build a .deb under build/
   test            Build and run every test
   lint [FILE...]  Check layout, C++ and Python types, in all files or in those named
+  sanitize KIND   Run the tests under address (with undefined) or thread
   fuzz [SECONDS [TARGET...]]
                   Fuzz the parsers under sanitizers, by default each for ten minutes"
 
@@ -40,7 +42,7 @@ build_packages=(
   libpq-dev
   libmariadb-dev
 )
-test_packages=(python3 python3-openpyxl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(groff-base zsh fish python3 python3-openpyxl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
@@ -97,6 +99,21 @@ lint() {
   tools/lint "$@"
 }
 
+package() {
+  install "${build_packages[@]}" dpkg-dev file
+  build --target tenon
+  cpack --config build/release/CPackConfig.cmake
+}
+
+sanitize() {
+  [[ $1 == address || $1 == thread ]] || { echo "$usage" >&2; exit 2; }
+  install "${build_packages[@]}" "${test_packages[@]}"
+  cmake --preset "$1" >/dev/null
+  cmake --build "build/$1" --parallel "$(nproc)"
+  ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure
+  tests/run --tenon "build/$1/tenon" --sanitized --mode many-threads --mode tiny-memory --mode default
+}
+
 fuzz() {
   install "${build_packages[@]}" "${fuzz_packages[@]}"
   cmake --preset fuzz >/dev/null
@@ -110,7 +127,9 @@ cd "$(dirname "$0")"
 case ${1:-} in
   example) example ;;
   build) install "${build_packages[@]}"; build --target tenon ;;
+  package) package ;;
   test) run_tests ;;
+  sanitize) sanitize "${2:-}" ;;
   lint) lint "${files[@]}" ;;
   fuzz) fuzz "${@:2}" ;;
   *) echo "$usage" >&2; exit 2 ;;

@@ -1,0 +1,33 @@
+include(GNUInstallDirs)
+
+# The program describes itself, so the man page and the completions cannot fall behind.
+set(share ${PROJECT_BINARY_DIR}/share)
+install(CODE "
+  function(save file)
+    cmake_path(GET file PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${share}/\${folder})
+    execute_process(COMMAND $<TARGET_FILE:tenon> \${ARGN} OUTPUT_FILE ${share}/\${file} COMMAND_ERROR_IS_FATAL ANY)
+  endfunction()
+  save(man/man1/tenon.1 manual)
+  execute_process(COMMAND gzip -9nf ${share}/man/man1/tenon.1 COMMAND_ERROR_IS_FATAL ANY)
+  save(bash-completion/completions/tenon completions bash)
+  save(zsh/vendor-completions/_tenon completions zsh)
+  save(fish/vendor_completions.d/tenon.fish completions fish)
+")
+install(DIRECTORY ${share}/ TYPE DATA)
+install(FILES README.md CHANGELOG.md ARCHITECTURE.md TYPE DOC)
+install(DIRECTORY docs examples editors TYPE DOC PATTERN out EXCLUDE PATTERN .tenon EXCLUDE PATTERN node_modules EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_SOURCE_DIR}/build)
+set(CPACK_PACKAGE_CONTACT "The Tenon project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "data mapper for files, databases, directories and streams")
+set(CPACK_PACKAGE_DESCRIPTION "Maps and merges CSV, JSON, XML, fixed-width, Excel, logs, databases and LDAP,
+by small typed text files.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps cannot see the zone files, or the libraries that are loaded when a script first needs them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, libsqlite3-0, libpq5, libmariadb3, libldap-2.5-0, librdkafka1")
+include(CPack)
