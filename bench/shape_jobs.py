@@ -45,7 +45,7 @@ INPUTS = {
     "cjk.csv": made("cjk.csv", ", ".join(f"{CJK.format(n + 1)} c{n}" for n in range(4))),
     "long.csv": made("long.csv", "i c0, repeat(md5(h::text) || ', ', (20 + h % 200)::int) c1", "$ROWS // 40"),
     "floats.csv": made("floats.csv", ", ".join(f"hash(i, {n}) / 7e{n + 12} c{n}" for n in range(4))),
-    "nulls.csv": made("nulls.csv", ", ".join(f"if(hash(i, {n}) % 10 = 0, h % 999, null) c{n}" for n in range(20))),
+    "nulls.csv": made("nulls.csv", ", ".join(f"if(hash(i, {n}) % 10 = 0 or {n} = 0, h % 999, null) c{n}" for n in range(20))),
     "shuffled.jsonl": f"duckdb -c \"copy (select case hash(id) % 8 {SHUFFLED} end from 'people.csv')"
     " to 'shuffled.jsonl' (format csv, header false, quote '', escape '')\"",
     "indented.json": "head -n $((ROWS / 2)) people.jsonl | sed '1s/^/[/; $!s/$/,/; $s/$/]/; s/[{,]\"/\\x01&/g; s/\\x01\\(.\\)/\\1\\n    /g' >indented.json",
