@@ -7,7 +7,7 @@ usage="Usage: ./do COMMAND
   build           Build build/release/tenon
   package         Build a .deb under build/
   test            Build and run every test
-  lint [FILE...]  Check layout, C++ and Python types, in all files or in those named
+  lint [FILE...]  Check layout, C++, Python and TypeScript, in all files or in those named
   sanitize KIND   Run the tests under address (with undefined) or thread
   fuzz [SECONDS [TARGET...]]
                   Fuzz the parsers under sanitizers, by default each for ten minutes"
@@ -42,7 +42,7 @@ build_packages=(
   libpq-dev
   libmariadb-dev
 )
-test_packages=(groff-base zsh fish python3 python3-openpyxl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(chromium groff-base zsh fish python3 python3-openpyxl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
@@ -67,7 +67,24 @@ install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null' install "${missing[@]}"
 }
 
+# Any Node.js from 18 on serves. Debian's is installed where there is none.
+web_packages() {
+  command -v npm >/dev/null || install nodejs npm
+  [ web/node_modules/.package-lock.json -nt web/package-lock.json ] ||
+    (cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null)
+}
+
+# The designer's page, which the program embeds.
+page() {
+  web_packages
+  if [ ! -f web/dist/index.html ] ||
+    [ -n "$(find web/{src,public,index.html,package-lock.json,vite.config.ts} -newer web/dist/index.html -print -quit)" ]; then
+    npm --prefix web run --silent build -- --logLevel warn
+  fi
+}
+
 build() {
+  page
   [ -f build/release/build.ninja ] || cmake --preset release >/dev/null
   cmake --build --preset release --parallel "$(nproc)" "$@"
 }
@@ -90,13 +107,20 @@ run_tests() {
   local status=0
   ctest --test-dir build/release --parallel "$(nproc)" --output-on-failure || status=1
   tests/run || status=1
+  npm --prefix web test --silent || status=1
   return $status
 }
 
 lint() {
   install "${build_packages[@]}" "${lint_packages[@]}"
   cmake --preset release >/dev/null
-  tools/lint "$@"
+  local status=0
+  tools/lint "$@" || status=1
+  if (($# == 0)) || [[ $* == *"$PWD/web"* ]]; then
+    web_packages
+    npm --prefix web run --silent lint || status=1
+  fi
+  return $status
 }
 
 package() {
@@ -108,6 +132,7 @@ package() {
 sanitize() {
   [[ $1 == address || $1 == thread ]] || { echo "$usage" >&2; exit 2; }
   install "${build_packages[@]}" "${test_packages[@]}"
+  page
   cmake --preset "$1" >/dev/null
   cmake --build "build/$1" --parallel "$(nproc)"
   ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure
