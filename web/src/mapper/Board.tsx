@@ -50,12 +50,15 @@ export function Board({ layout, moved, onMove, ...scene }: Props): ReactElement 
     const place = selection.length === 1 ? places.get(selection[0] ?? "") : undefined;
     if (!place) return;
     const { x, y, zoom } = getViewport();
+    const thing = model.things.get(selection[0] ?? "");
+    // A box that is partly in sight may be under the pointer, and stays. A new one comes fully into sight.
+    const least = thing?.kind === "box" && thing.box.loose ? place.height * zoom : 24;
     const into = (offset: number, start: number, size: number, room: number): number =>
-      (start + size) * zoom + offset < 24 || start * zoom + offset > room - 24
+      (start + size) * zoom + offset < least || start * zoom + offset > room - least
         ? room / 2 - (start + size / 2) * zoom
         : offset;
     void setViewport({ x: into(x, place.x, place.width, width), y: into(y, place.y, place.height, height), zoom });
-  }, [ready, selection, places, getViewport, setViewport, width, height]);
+  }, [ready, model, selection, places, getViewport, setViewport, width, height]);
 
   const top = (Math.floor(-viewport.y / viewport.zoom / band) - 0.5) * band;
   const bottom = Math.ceil((height - viewport.y) / viewport.zoom / band) * band;

@@ -175,6 +175,7 @@ export function FieldTree({ model, side, rows, lit, scroll, height, onScroll, on
     event.preventDefault();
   }
 
+  const root = model.roots[side][0]?.field;
   const first = Math.max(0, Math.floor(scroll / rowHeight) - 4);
   return (
     <div
@@ -183,6 +184,7 @@ export function FieldTree({ model, side, rows, lit, scroll, height, onScroll, on
       role="tree"
       aria-label={side === "source" ? "Sources" : "Target"}
       aria-activedescendant={current === undefined ? undefined : `${side}-line-${current}`}
+      data-to={side === "target" && root?.editable ? root.id : undefined}
       tabIndex={0}
       onScroll={(event) => onScroll(event.currentTarget.scrollTop)}
       onKeyDown={onKeyDown}
@@ -205,6 +207,9 @@ export function FieldTree({ model, side, rows, lit, scroll, height, onScroll, on
           );
         })}
       </div>
+      {side === "target" && root?.editable && rows.things.length < 4 && (
+        <p className="drop-hint hint">Drop a source field here to add it.</p>
+      )}
     </div>
   );
 }

@@ -20,6 +20,8 @@ import { layOut, type Point } from "./layout";
 import { addField } from "./shapes";
 import { useTree } from "./useTree";
 
+const unmoved: Record<Id, Point> = {};
+
 function RecordChooser(): ReactElement | null {
   const record = useStore((state) => state.record);
   const records = useStore((state) => state.preview?.records ?? 0);
@@ -94,7 +96,11 @@ function Panes({ model }: { model: Model }): ReactElement {
   const source = useTree(model, "source", selection, lit, height);
   const target = useTree(model, "target", selection, lit, height);
   const layout = useMemo(() => layOut(model, target.rows, width), [model, target.rows, width]);
-  const [moved, setMoved] = useState<Record<Id, Point>>({});
+  // An id names a place in the text, so positions hold only while the same boxes are there.
+  const boxes = useMemo(() => model.canvas.boxes.map(({ id, title }) => id + title).join(), [model]);
+  const [arranged, setArranged] = useState({ boxes, moved: unmoved });
+  const moved = arranged.boxes === boxes ? arranged.moved : unmoved;
+  const setMoved = (to: Record<Id, Point>): void => setArranged({ boxes, moved: to });
   const [root] = model.roots.target;
 
   function tree(side: Side, action: ReactElement | false | undefined): ReactElement {

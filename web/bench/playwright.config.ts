@@ -1,0 +1,3 @@
+import journeys from "../playwright.config";
+
+export default { ...journeys, testDir: ".", outputDir: "../test-results" };
