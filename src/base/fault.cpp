@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "base/secrets.h"
+
 namespace tenon {
 
 std::string quote_value(std::string_view text) {
+  const std::string hidden = hide_secrets(text);
+  text = hidden;
   constexpr size_t longest = 80;
   size_t shown = std::min(text.size(), longest);
   while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;

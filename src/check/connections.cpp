@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "check/constants.h"
+#include "check/entries.h"
 #include "check/options.h"
 
 namespace tenon::check {
@@ -42,6 +43,7 @@ std::shared_ptr<const plan::Connection> read_connection(Frame& frame, const Node
     const std::filesystem::path folder = std::filesystem::path(frame.scope.file().path()).parent_path();
     connection.address = kind->address == "path" ? (folder / *address).lexically_normal().string() : *address;
   }
+  if (kind->finish) kind->finish(frame, call, connection);
   return std::make_shared<const plan::Connection>(std::move(connection));
 }
 
@@ -49,6 +51,7 @@ std::shared_ptr<const plan::Connection> read_connection(Frame& frame, const Node
 
 std::span<const ConnectionKind> connection_kinds() {
   static const std::vector<ConnectionKind> kinds = {
+      ldap_connection(),
       {"mariadb", "A MariaDB server.", "URL"},
       {"postgres", "A PostgreSQL server.", "URL"},
       {"sqlite", "An SQLite file.", "path"},

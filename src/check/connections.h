@@ -15,6 +15,8 @@ struct ConnectionKind {
   /// What its one argument is: "path", "URL". A path is relative to the file that declares the connection.
   std::string_view address;
   std::vector<OptionSpec> options;
+  /// Checks the options together, if they need it.
+  void (*finish)(Frame& frame, const Node& call, plan::Connection& connection) = nullptr;
 };
 
 std::span<const ConnectionKind> connection_kinds();

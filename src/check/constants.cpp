@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/secrets.h"
 #include "check/coercions.h"
 #include "check/expressions.h"
 #include "check/type_parts.h"
@@ -43,6 +44,25 @@ bool is_made_of_calls(const Expr& expression) {
   return !hides_parts && is_sound(expression.type) && std::ranges::all_of(expression.operands, is_made_of_calls);
 }
 
+/// The texts of a constant, which may be a list of them.
+std::span<const std::string_view> texts_in(const Value& value) {
+  if (value.empty() || value.is_null()) return {};
+  if (value.type().is(Kind::Text)) return {value.column().texts(), 1};
+  if (!value.type().is(Kind::List) || !value.type().item().is(Kind::Text)) return {};
+  return {value.column().items->texts() + value.column().ranges()[0].begin, value.column().ranges()[0].size};
+}
+
+/// What a function makes of a secret, such as a part of it, is secret too.
+void pass_on_secrecy(const Expr& call, const Value& result) {
+  const auto is_secret = [](std::string_view text) { return hide_secrets(text) != text; };
+  const auto holds_secret = [&](const Expr& operand) {
+    return std::ranges::any_of(texts_in(operand.constant), is_secret);
+  };
+  if (call.kind != ExprKind::Call || std::ranges::none_of(call.operands, holds_secret)) return;
+  for (const std::string_view text : texts_in(result))
+    if (!is_secret(text)) keep_secret(text, "…");
+}
+
 /// A `let` keeps the value that it gets here, so that one holding `uuid()` is the same in a path and in the rows.
 Value evaluate(Session& session, Expr expression, uint32_t slot_count) {
   const std::function<void(Expr&)> settle_globals = [&](Expr& part) {
@@ -61,7 +81,9 @@ Value evaluate(Session& session, Expr expression, uint32_t slot_count) {
 Expr fold(Frame& frame, Expr expression) {
   if (!is_worth_folding(expression)) return expression;
   try {
-    return plan::make_constant(evaluate(frame.session, expression, 0), expression.at);
+    Value result = evaluate(frame.session, expression, 0);
+    pass_on_secrecy(expression, result);
+    return plan::make_constant(std::move(result), expression.at);
   } catch (const Failure& failure) {
     // No row need ever reach it, so this is no error.
     if (frame.enclosing_tries == 0) {

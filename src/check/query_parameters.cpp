@@ -52,20 +52,6 @@ size_t token_size(std::string_view sql, std::string_view kind) {
   return size;
 }
 
-Value value_of_param(Frame& frame, const Node& text, std::string_view name) {
-  const Node* param = frame.scope.declared(Syntax::Param, name);
-  if (!param) {
-    const std::string hint = did_you_mean(name, declared_names(frame.scope, Syntax::Param));
-    frame.error(codes::unknown_name, text, fmt::format("there is no param `{}`", name),
-                hint.empty() ? "in a query, `$name` is the value of a param" : hint);
-    return {};
-  }
-  const Value value = constant_value(frame, read_declaration(frame, *param, text), "a query's param");
-  if (value.empty() || !(value.type().is(Kind::List) ? value.type().item() : value.type()).is_nested()) return value;
-  frame.error(codes::wrong_type, text, fmt::format("a query takes single values and lists of them, not `${}`", name));
-  return {};
-}
-
 /// A list gives its items, for `in ($ids)`.
 std::string add_parameter(plan::Endpoint& query, const Value& value) {
   if (!value.type().is(Kind::List)) {
@@ -84,6 +70,20 @@ std::string add_parameter(plan::Endpoint& query, const Value& value) {
 }
 
 }  // namespace
+
+Value value_of_param(Frame& frame, const Node& text, std::string_view name) {
+  const Node* param = frame.scope.declared(Syntax::Param, name);
+  if (!param) {
+    const std::string hint = did_you_mean(name, declared_names(frame.scope, Syntax::Param));
+    frame.error(codes::unknown_name, text, fmt::format("there is no param `{}`", name),
+                hint.empty() ? "in a query or filter, `$name` is the value of a param" : hint);
+    return {};
+  }
+  const Value value = constant_value(frame, read_declaration(frame, *param, text), "a query's param");
+  if (value.empty() || !(value.type().is(Kind::List) ? value.type().item() : value.type()).is_nested()) return value;
+  frame.error(codes::wrong_type, text, fmt::format("a query takes single values and lists of them, not `${}`", name));
+  return {};
+}
 
 bool bind_parameters(Frame& frame, const Node& text, plan::Endpoint& query) {
   const std::string& kind = query.connection->kind;

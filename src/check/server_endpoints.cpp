@@ -6,6 +6,7 @@
 #include "check/connections.h"
 #include "check/constants.h"
 #include "check/declared_types.h"
+#include "check/entries.h"
 #include "check/options.h"
 #include "check/tables.h"
 #include "check/type_parts.h"
@@ -14,6 +15,7 @@ namespace tenon::check {
 
 std::span<const ServerEndpoint> server_endpoints() {
   static const std::vector<ServerEndpoint> all = {
+      entries_endpoint(),
       query_endpoint(),
       table_endpoint(),
   };

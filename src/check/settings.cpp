@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "base/secrets.h"
 #include "base/suggest.h"
 #include "check/arguments.h"
 #include "check/coercions.h"
@@ -107,6 +108,7 @@ Expr check_env(Frame& frame, const Node& call) {
   const auto& variable = frame.session.environment.variable;
   const Location at = frame.at(call);
   if (const auto value = name && variable ? variable(*name) : std::nullopt) {
+    keep_secret(*value, *name);
     return plan::make_constant(Value::of_text(*value), at);
   }
   const bool has_fallback = call.role == syntax::Role::Left && call.parent->variant == syntax::Variant::Fallback;

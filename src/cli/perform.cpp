@@ -36,6 +36,7 @@ std::string summary(const plan::Program& program, const run::Result& result, con
 }
 
 uint64_t rows_sent(const run::Result& result, const run::TargetOutcome& target) {
+  if (target.rows_kept) return *target.rows_kept;
   const auto flow = std::ranges::find(result.flows, target.flow, &engine::FlowOutcome::flow);
   if (flow == result.flows.end()) return 0;
   return target.holds_rejects ? flow->rejected : flow->written;

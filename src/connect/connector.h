@@ -43,6 +43,8 @@ class Destination {
   virtual void commit() = 0;
   /// True where rows are seen as they are written, so that a failed run cannot take them back.
   virtual bool is_direct() const = 0;
+  /// For a direct target whose writes overlap, so that only it knows how many went through before a failure.
+  virtual std::optional<uint64_t> rows_kept() const { return std::nullopt; }
 };
 
 /// One kind of endpoint, such as files. Errors are thrown as `Failure`.
@@ -52,6 +54,11 @@ class Connector {
   virtual bool serves(const plan::Endpoint& endpoint) const = 0;
   /// How messages name the endpoint. It holds no secret.
   virtual std::string describe(const plan::Endpoint& endpoint) const = 0;
+
+  /// `check::Environment::describe`, for the kinds of endpoint that bring their own types.
+  virtual std::shared_ptr<const plan::Table> look_up(const plan::Endpoint& /*endpoint*/, bool /*must_exist*/) {
+    return nullptr;
+  }
 
   /// Called before any target is opened, so that a missing source fails early. The bytes to read, if they are known.
   virtual std::optional<uint64_t> source_size(const plan::Endpoint& source) = 0;

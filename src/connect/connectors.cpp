@@ -2,9 +2,12 @@
 
 #include <stdexcept>
 
+#include "connect/ldap/ldap_connector.h"
+
 namespace tenon::connect {
 
 Connectors::Connectors() {
+  all_.push_back(make_ldap_connector(context_));
   auto files = std::make_unique<FileConnector>(context_);
   files_ = files.get();
   all_.push_back(std::move(files));

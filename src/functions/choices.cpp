@@ -1,3 +1,4 @@
+#include "base/secrets.h"
 #include "functions/catalog.h"
 #include "functions/ordering.h"
 #include "values/gather.h"
@@ -39,7 +40,7 @@ const Column& fail_every_row(Call& call) {
   const Column& messages = *call.arguments[0];
   for (uint32_t row = 0; row < call.rows; ++row) {
     const Text message = messages.is_null(row) ? "`fail` was called" : messages.texts()[row];
-    call.faults.push_back({row, codes::requirement_failed, std::string(message)});
+    call.faults.push_back({row, codes::requirement_failed, hide_secrets(message)});
   }
   return make_nulls(call.arena, call.rows, Kind::Null);
 }

@@ -31,6 +31,8 @@ class Run final : public SourceEndpoints {
     } catch (const Failure& failure) {
       record(failure);
     }
+    for (size_t index = 0; index < destinations_.size(); ++index)
+      result_.targets[index].rows_kept = destinations_[index]->rows_kept();
     return std::move(result_);
   }
 

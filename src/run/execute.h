@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct TargetOutcome {
   std::string name;        ///< For messages.
   bool is_direct = false;  ///< It keeps what was written, even if the run fails.
   bool committed = false;
+  std::optional<uint64_t> rows_kept;  ///< Where the target counts them itself.
 };
 
 struct Result : engine::Outcome {

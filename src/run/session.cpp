@@ -63,10 +63,10 @@ Session::Session(check::Purpose purpose) {
     // An editor checks for hours, while tables change and servers come and go.
     const auto now = std::chrono::steady_clock::now();
     if (purpose == check::Purpose::Check && now - asked > std::chrono::seconds(30)) {
-      connectors.databases().disconnect();
+      connectors.disconnect();
       asked = now;
     }
-    return connectors.databases().look_up(endpoint, must_exist);
+    return connectors.of(endpoint).look_up(endpoint, must_exist);
   };
   environment.open = [this, purpose](const std::string& path) {
     if (purpose == check::Purpose::Check && connect::is_stream(path)) {

@@ -26,8 +26,7 @@ class DatabaseConnector final : public Connector {
 
   /// The same for all connections with one address. It lasts until `disconnect`.
   Database& database(const std::shared_ptr<const plan::Connection>& connection);
-  /// `check::Environment::describe`
-  std::shared_ptr<const plan::Table> look_up(const plan::Endpoint& endpoint, bool must_exist);
+  std::shared_ptr<const plan::Table> look_up(const plan::Endpoint& endpoint, bool must_exist) override;
   std::unique_ptr<TableTarget> open_table(const plan::Endpoint& target);
 
   bool serves(const plan::Endpoint& endpoint) const override;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/codes.h"
+#include "base/secrets.h"
 
 namespace tenon::engine {
 namespace {
@@ -18,7 +19,7 @@ void run_require(const plan::Require& require, Batch& batch, Context& context) {
     const std::string place = describe_place(require.condition.at);
     for (size_t i = 0; i < failed.size(); ++i) {
       const std::string_view message = messages.is_null(i) ? "the requirement is not met" : messages.texts()[i];
-      faults.push_back({failed[i], codes::requirement_failed, std::string(message), {}, place});
+      faults.push_back({failed[i], codes::requirement_failed, hide_secrets(message), {}, place});
     }
   }
   batch.drop_faulty(std::move(faults));

@@ -48,7 +48,7 @@ std::string problem_with(const Field& field, Direction direction) {
 
 std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
   if (spec.row.is(Kind::Invalid)) return {};
-  if (!spec.row.is(Kind::Record)) return {{"a row of `ldif` is a record with `dn` and attributes"}};
+  if (!spec.row.is(Kind::Record)) return {{"an entry is a record with `dn` and attributes"}};
   std::vector<OptionProblem> problems;
   std::set<std::string> names;
   for (const Field& field : spec.row.fields()) {
@@ -56,8 +56,7 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
     if (!names.insert(lower_case(field.name)).second) problem = "two fields name the attribute `" + field.name + "`";
     if (!problem.empty()) problems.push_back({.message = std::move(problem), .field = field.name});
   }
-  if (direction == Direction::Write && !names.contains("dn"))
-    problems.push_back({"a row of `ldif` needs a field `dn`"});
+  if (direction == Direction::Write && !names.contains("dn")) problems.push_back({"an entry needs a field `dn`"});
   return problems;
 }
 

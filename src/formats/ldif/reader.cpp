@@ -7,24 +7,15 @@
 
 #include "base/codes.h"
 #include "formats/few_records.h"
+#include "formats/ldif/attribute_values.h"
 #include "formats/ldif/record.h"
 #include "formats/record_origins.h"
 #include "formats/shape_builder.h"
 #include "simd/scan.h"
-#include "values/base64.h"
-#include "values/digits.h"
 #include "values/utf8.h"
 
 namespace tenon::formats::ldif {
 namespace {
-
-/// A directory's `20240109050908.5Z` as ISO 8601. Other text stays as it is.
-std::string_view from_generalized_time(std::string_view text, Arena& arena) {
-  constexpr size_t digits = 14;
-  if (text.size() <= digits || !std::ranges::all_of(text.substr(0, digits), is_digit)) return text;
-  return arena.copy(fmt::format("{}-{}-{}T{}:{}:{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
-                                text.substr(8, 2), text.substr(10, 2), text.substr(12)));
-}
 
 class LdifBlock final : public BlockReader {
  public:
@@ -74,7 +65,7 @@ class LdifBlock final : public BlockReader {
     }
     builder_.root().open_record(row);
     for (const Line& line : record.lines) {
-      if (Cells* cells = attribute(line.name)) add_value(*cells, row, line);
+      if (Cells* cells = attribute(line.name)) add_value(builder_, *cells, row, line, *arena_);
     }
     if (modifications_ && record.change == Change::Modify) modifications_->open_list(row);
     for (const Modification& part : record.modifications) {
@@ -93,24 +84,6 @@ class LdifBlock final : public BlockReader {
     return found == attributes_.end() ? nullptr : found->second;
   }
 
-  void add_value(Cells& cells, Slot slot, const Line& line) {
-    const Type& type = cells.type();
-    if (type.is(Kind::List)) return add_value(cells.item(), cells.add_item(slot), line);
-    if (cells.is_given(slot)) {
-      builder_.reject_row(codes::repeated_value,
-                          fmt::format("it has several values: declare it as [{}]", type.to_string()), &cells);
-    } else if (line.is_url) {
-      builder_.reject_row(codes::invalid_value, "its value is given by a URL, which is never opened", &cells);
-    } else if (type.is(Kind::Bytes)) {
-      cells.set_text(slot, arena_->keep(print_base64(arena_->reserve(base64_size(line.value.size())), line.value)));
-    } else if (!line.is_text) {
-      builder_.reject_row(codes::invalid_value, "its value is not UTF-8: declare it as bytes", &cells);
-    } else {
-      const bool is_instant = type.is(Kind::Timestamp) && !type.options().has("format");
-      cells.set_text(slot, is_instant ? from_generalized_time(line.value, *arena_) : line.value);
-    }
-  }
-
   void add_modification(Slot slot, const Line& head, std::span<const Line> values) {
     modifications_->item().open_record(slot);
     for (Cells& field : modifications_->item().fields()) {
@@ -118,7 +91,7 @@ class LdifBlock final : public BlockReader {
       if (field.name() == attribute_field) field.set_text(slot, head.value);
       if (field.name() != values_field) continue;
       field.open_list(slot);
-      for (const Line& line : values) add_value(field, slot, line);
+      for (const Line& line : values) add_value(builder_, field, slot, line, *arena_);
     }
   }
 
@@ -135,7 +108,7 @@ class LdifBlock final : public BlockReader {
                                  cells);
     }
     if (is_list) cells->open_list(row);
-    for (const Line& line : values) add_value(*cells, row, line);
+    for (const Line& line : values) add_value(builder_, *cells, row, line, *arena_);
   }
 
   BlockCutter& cutter_;

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/codes.h"
+#include "formats/ldif/attribute_values.h"
 #include "formats/ldif/record.h"
 #include "formats/text_writer.h"
-#include "values/value_printer.h"
+#include "values/base64.h"
 
 namespace tenon::formats::ldif {
 namespace {
@@ -16,22 +17,6 @@ bool is_safe(std::string_view value) {
   if (std::string_view(" :<").contains(value.front()) || value.back() == ' ') return false;
   return std::ranges::all_of(value, [](char byte) { return byte >= ' ' && byte <= '~'; });
 }
-
-/// A field that is one value or a list of them.
-struct Attribute {
-  Attribute(const Type& record, size_t index, const Options& options)
-      : index(index),
-        name(record.fields()[index].name),
-        is_list(record.fields()[index].type.is(Kind::List)),
-        type(is_list ? record.fields()[index].type.item() : record.fields()[index].type),
-        printer(type, options) {}
-
-  size_t index;
-  std::string name;
-  bool is_list;
-  Type type;
-  ValuePrinter printer;
-};
 
 class LdifPrinter final : public RowPrinter {
  public:
@@ -127,24 +112,7 @@ class LdifPrinter final : public RowPrinter {
   }
 
   void print_values(std::string_view name, const Attribute& attribute, const Column& records, uint32_t row) {
-    const Column& field = records.field(attribute.index);
-    const Column& values = attribute.is_list ? *field.items : field;
-    const Range range = attribute.is_list ? field.ranges()[row] : Range{row, 1};
-    for (uint32_t at = range.begin; at < range.end(); ++at) {
-      if (!values.is_null(at)) print_line(name, spell(attribute, values, at));
-    }
-  }
-
-  std::string_view spell(const Attribute& attribute, const Column& values, uint32_t at) {
-    if (attribute.type.is(Kind::Text) || attribute.type.is(Kind::Bytes)) return values.texts()[at];
-    if (attribute.type.is(Kind::Bool) && attribute.name == "deleteoldrdn") return values.bools()[at] ? "1" : "0";
-    if (attribute.type.is(Kind::Bool)) return values.bools()[at] ? "TRUE" : "FALSE";
-    char* start = value_.reserve(attribute.printer.most_bytes(values, at));
-    char* end = attribute.printer.print(start, values, at);
-    if (attribute.printer.style() == ValuePrinter::Style::Timestamp) {
-      end = std::remove_if(start, end, [](char byte) { return byte == '-' || byte == ':' || byte == 'T'; });
-    }
-    return {start, end};
+    attribute.for_each_value(records, row, value_, [&](std::string_view value) { print_line(name, value); });
   }
 
   void print_line(std::string_view name, std::string_view value) {
