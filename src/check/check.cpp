@@ -4,6 +4,7 @@
 
 #include "check/declarations.h"
 #include "check/notes.h"
+#include "check/row_order.h"
 #include "check/streams.h"
 #include "check/tests.h"
 
@@ -39,13 +40,19 @@ Checked run_passes(const project::Scope& scope, const Environment& environment, 
   }
 }
 
+/// The pass, and then the checks that need all of its flows.
+std::function<void(Session&)> with_whole_plan(void (*pass)(Session&)) {
+  return [pass](Session& session) {
+    pass(session);
+    check_streams(session);
+    check_row_order(session);
+  };
+}
+
 }  // namespace
 
 Checked check_script(const project::Scope& scope, const Environment& environment) {
-  Checked all = run_passes(scope, environment, nullptr, [](Session& session) {
-    check_declarations(session);
-    check_streams(session);
-  });
+  Checked all = run_passes(scope, environment, nullptr, with_whole_plan(check_declarations));
   const auto is_mistake = [](const Diagnostic& found) {
     return found.severity == Severity::Error && found.code != codes::missing_setting;
   };
@@ -55,7 +62,7 @@ Checked check_script(const project::Scope& scope, const Environment& environment
   const bool may_do_with_less = !all.program && !environment.wanted.empty() &&
                                 std::ranges::all_of(environment.wanted, is_declared) &&
                                 std::ranges::none_of(all.diagnostics, is_mistake);
-  return may_do_with_less ? run_passes(scope, environment, nullptr, check_wanted) : all;
+  return may_do_with_less ? run_passes(scope, environment, nullptr, with_whole_plan(check_wanted)) : all;
 }
 
 TestProgram lower_test(const project::Scope& scope, const Environment& environment, const Node& test) {

@@ -17,7 +17,6 @@ class StreamChecker {
 
   void check(plan::Flow& flow) {
     input(flow.rows);
-    check_cursor(flow);
     for (auto* target : {&flow.into, &flow.rejects}) {
       if (*target) check_target((*target)->endpoint, plan::is_endless(program_, flow.rows));
     }
@@ -92,21 +91,6 @@ class StreamChecker {
         table.at,
         fmt::format("the tables of following flows must share one connection, and another is in `{}`", database_->name),
         "follow the source in a second script for this database");
-  }
-
-  void check_cursor(const plan::Flow& flow) {
-    const auto is_limit = [](const plan::Step& step) { return std::holds_alternative<plan::Limit>(step.action); };
-    const auto limit = std::ranges::find_if(flow.rows.steps, is_limit);
-    if (limit == flow.rows.steps.end() || !has_cursor(flow.rows)) return;
-    session_.report({codes::misplaced, limit->at, "the cursor would move past the rows that this `limit` drops",
-                     "to see a few rows, use `tenon preview`"});
-  }
-
-  bool has_cursor(const Expr& list) const {
-    if (list.kind == ExprKind::Source) return program_.sources[list.index].endpoint.options.has("cursor");
-    if (list.kind == ExprKind::Flow) return has_cursor(program_.flows[list.index].rows);
-    const auto* from = list.steps.empty() ? nullptr : std::get_if<plan::From>(&list.steps[0].action);
-    return from && has_cursor(from->input);
   }
 
   void report(Location at, std::string message, std::string hint) {

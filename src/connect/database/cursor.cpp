@@ -42,8 +42,8 @@ class Cursor::Stream final : public RowStream {
   const Column* decode(size_t column, const Column& cells, const Type& type, Arena& arena) const override {
     return rows_->decode(column, cells, type, arena);
   }
-  const Column& to_text(size_t column, const Column& cells, Arena& arena) const override {
-    return rows_->to_text(column, cells, arena);
+  const Column& to_text(size_t column, const Column& cells, const Type& type, Arena& arena) const override {
+    return rows_->to_text(column, cells, type, arena);
   }
 
  private:
@@ -73,7 +73,7 @@ class Cursor::Stream final : public RowStream {
     }
     Arena arena;
     const std::string_view cell = arena.copy(*highest_);
-    cursor_.reached_ = {std::string(to_text(width_ - 1, make_column(arena, 1, &cell), arena).texts()[0]),
+    cursor_.reached_ = {std::string(to_text(width_ - 1, make_column(arena, 1, &cell), Kind::Text, arena).texts()[0]),
                         std::move(highest_rows_)};
   }
 

@@ -79,8 +79,8 @@ class Database::Stream final : public RowStream {
   const Column* decode(size_t column, const Column& cells, const Type& type, Arena& arena) const override {
     return rows_->stream().decode(column, cells, type, arena);
   }
-  const Column& to_text(size_t column, const Column& cells, Arena& arena) const override {
-    return rows_->stream().to_text(column, cells, arena);
+  const Column& to_text(size_t column, const Column& cells, const Type& type, Arena& arena) const override {
+    return rows_->stream().to_text(column, cells, type, arena);
   }
 
  private:

@@ -21,8 +21,8 @@ class RowStream {
 
   /// These two run on many threads. Null unless every cell is such a value as it stands; the text is then read instead.
   virtual const Column* decode(size_t column, const Column& cells, const Type& type, Arena& arena) const = 0;
-  /// It need not be valid UTF-8.
-  virtual const Column& to_text(size_t column, const Column& cells, Arena& arena) const = 0;
+  /// Text to be read as the type. It need not be valid UTF-8.
+  virtual const Column& to_text(size_t column, const Column& cells, const Type& type, Arena& arena) const = 0;
 };
 
 /// A change, and where its fields go.

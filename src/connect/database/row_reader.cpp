@@ -108,7 +108,7 @@ class RowReader final : public formats::Reader {
 
     const Column& text_of(size_t field, Arena& arena) const {
       const size_t column = reader_.reading_.columns[field];
-      return reader_.stream_->to_text(column, *cells_[column], arena);
+      return reader_.stream_->to_text(column, *cells_[column], fields_[field].type, arena);
     }
 
     const Column& valid_text(size_t index, Arena& arena, Faults& faults) const {

@@ -28,6 +28,13 @@ void check_fit(const Field& field, const plan::TableColumn& column, const Column
       if (text.size() > column.max_length && count_code_points(text) > column.max_length) refuse(row);
     }
   }
+  const int places = column.type.is(Kind::Int)       ? 0
+                     : column.type.is(Kind::Decimal) ? column.fraction_digits
+                                                     : max_precision;
+  if (field.type.is(Kind::Decimal) && field.type.scale() > places) {
+    for (uint32_t row = 0; row < values.size; ++row)
+      if (values.decimals()[row] % powers_of_ten[field.type.scale() - places]) refuse(row);
+  }
   const bool has_fraction = field.type.is(Kind::Time) || field.type.is(Kind::DateTime) ||
                             field.type.is(Kind::Timestamp) || field.type.is(Kind::Duration);
   if (has_fraction && column.fraction_digits < 6) {
@@ -102,18 +109,27 @@ class TableWriter::Block final : public formats::BlockWriter {
 
   bool has_stopped() const { return stop_at_first_ && !refused_.empty(); }
 
+  /// A refusal wastes the work on the rows before it, so after one the pieces start small and grow.
   void send(size_t begin, size_t end) {
-    if (begin == end || has_stopped()) return;
-    std::optional<Refusal> refusal = writer_.send(*loader_, kept_.subspan(begin, end - begin));
-    if (!refusal) return;
-    if (end - begin == 1) {
-      refused_.push_back({static_cast<uint32_t>(begin), codes::row_refused,
-                          "the database refused the row: " + refusal->message, std::move(refusal->column)});
-      return;
+    constexpr size_t least_piece = 8;
+    size_t most = end - begin;
+    size_t suspect_end = begin;
+    while (begin < end && !has_stopped()) {
+      const size_t size = std::min({end - begin, most, std::max(least_piece, writer_.rows_since_refusal_ / 2)});
+      std::optional<Refusal> refusal = writer_.send(*loader_, kept_.subspan(begin, size));
+      if (refusal && size > 1) {
+        most = size / 2;
+        suspect_end = begin + size;
+        continue;
+      }
+      if (refusal) {
+        refused_.push_back({static_cast<uint32_t>(begin), codes::row_refused,
+                            "the database refused the row: " + refusal->message, std::move(refusal->column)});
+      }
+      writer_.rows_since_refusal_ = refusal ? 0 : writer_.rows_since_refusal_ + size;
+      begin += size;
+      if (refusal || begin >= suspect_end) most = end - begin;
     }
-    const size_t middle = begin + (end - begin) / 2;
-    send(begin, middle);
-    send(middle, end);
   }
 
   void refuse_repeat(size_t index) {

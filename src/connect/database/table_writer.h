@@ -27,6 +27,8 @@ class TableWriter final : public formats::Writer {
   Load load_;
   DigestSet keys_;
   uint64_t rows_written_ = 0;
+  /// It starts so high that whole blocks are sent.
+  size_t rows_since_refusal_ = size_t{1} << 32;
 };
 
 }  // namespace tenon::connect

@@ -39,13 +39,17 @@ bool read_decimal(std::string_view cell, const Type& type, Int128& units) {
   return is_exact && fits_precision(units, type.precision());
 }
 
-const Column& print_cells(const Column& cells, Arena& arena) {
+const Column& print_cells(const Column& cells, const Type& type, Arena& arena) {
   return *convert_cells<std::string_view>(cells, arena, [&](std::string_view cell, std::string_view& text) {
     if (tag_of(cell) == Tag::Text) {
       text = cell.substr(1);
       return true;
     }
     char* out = arena.reserve(most_printed_bytes);
+    if (Int128 units = 0; type.is(Kind::Decimal) && read_decimal(cell, type, units)) {
+      text = arena.keep(print_decimal(out, units, type.scale()));
+      return true;
+    }
     text = arena.keep(tag_of(cell) == Tag::Int ? print_int(out, number_in<int64_t>(cell))
                                                : print_float(out, number_in<double>(cell)));
     return true;
@@ -70,14 +74,14 @@ const Column* TaggedStream::decode(size_t /*column*/, const Column& cells, const
       return convert_cells<Int128>(
           cells, arena, [&](std::string_view cell, Int128& units) { return read_decimal(cell, type, units); });
     case Kind::Bytes:
-      return &print_cells(cells, arena);
+      return &print_cells(cells, type, arena);
     default:
       return nullptr;
   }
 }
 
-const Column& TaggedStream::to_text(size_t /*column*/, const Column& cells, Arena& arena) const {
-  return print_cells(cells, arena);
+const Column& TaggedStream::to_text(size_t /*column*/, const Column& cells, const Type& type, Arena& arena) const {
+  return print_cells(cells, type, arena);
 }
 
 }  // namespace tenon::connect

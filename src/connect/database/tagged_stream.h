@@ -11,7 +11,7 @@ class TaggedStream : public RowStream {
   enum class Tag : char { Int, Float, Text };
 
   const Column* decode(size_t column, const Column& cells, const Type& type, Arena& arena) const override;
-  const Column& to_text(size_t column, const Column& cells, Arena& arena) const override;
+  const Column& to_text(size_t column, const Column& cells, const Type& type, Arena& arena) const override;
 
  protected:
   /// Adds a cell, and gives the place for its bytes.

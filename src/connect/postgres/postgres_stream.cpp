@@ -91,7 +91,7 @@ class PostgresStream final : public RowStream {
 
   const Column* decode(size_t column, const Column& cells, const Type& type, Arena& arena) const override {
     const Kind kind = types_[column]->kind;
-    if (type.is(Kind::Bytes)) return &to_text(column, cells, arena);
+    if (type.is(Kind::Bytes)) return &to_text(column, cells, type, arena);
     if (!type.is(kind) || kind == Kind::Json) return nullptr;
     switch (layout_of(type)) {
       case Layout::Bool:
@@ -116,7 +116,7 @@ class PostgresStream final : public RowStream {
     }
   }
 
-  const Column& to_text(size_t column, const Column& cells, Arena& arena) const override {
+  const Column& to_text(size_t column, const Column& cells, const Type& /*type*/, Arena& arena) const override {
     return *convert_cells<std::string_view>(cells, arena, [&](std::string_view cell, std::string_view& text) {
       text = print_cell(*types_[column], cell, arena);
       return true;
