@@ -120,6 +120,7 @@ class FlowTarget final : public Destination, formats::Writer {
     return std::make_unique<EntryBlockWriter>(mapping_, loader_);
   }
   void finish() override { loader_.finish(); }
+  bool refuses_rows() const override { return true; }
 
   std::shared_ptr<Directory> directory_;
   Mapping mapping_;
