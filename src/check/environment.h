@@ -33,6 +33,8 @@ struct Environment {
   /// The flows or sources that a command names. If there are any, what only others need may be missing.
   std::vector<std::string> wanted;
   int64_t now = 0;
+  /// Flows and examples become SQL, so they may call functions that have only `sql` bodies.
+  bool runs_as_sql = false;
 
   /// For `env()`. If absent, no variable is set.
   std::function<std::optional<std::string>(const std::string& name)> variable;

@@ -27,36 +27,70 @@ void check_products(const Frame& frame, const Node& body, std::set<std::string_v
   }
 }
 
-void check_parameter(const Frame& frame, const Node& use) {
-  if (const Name* parameter = frame.find(use.name)) return frame.note_declaration(use, *parameter->declared);
+size_t check_parameter(const Frame& frame, const Node& use) {
+  if (const Name* parameter = frame.find(use.name)) {
+    frame.note_declaration(use, *parameter->declared);
+    return parameter->slot;
+  }
   std::vector<std::string> names;
   for (const Name& parameter : frame.names) names.emplace_back(parameter.text);
   frame.name_error(codes::unknown_name, use, fmt::format("this function has no parameter `{}`", use.name),
                    did_you_mean(use.name, names));
+  return 0;
 }
 
-void check_inner_call(const Frame& frame, const Node& call) {
+std::vector<plan::SqlPiece> check_fragment(const Frame& frame, const Node& fragment);
+
+plan::SqlArgument check_argument(const Frame& frame, const Node& fragment) {
+  const auto is_glue = [&](const Node* piece) { return frame.at(*piece).text().ends_with("\\,"); };
+  return {check_fragment(frame, fragment), std::ranges::any_of(fragment.children, is_glue)};
+}
+
+plan::SqlPiece check_inner_call(const Frame& frame, const Node& call) {
+  plan::SqlPiece piece{plan::SqlPiece::Kind::Call};
+  std::vector<plan::SqlArgument> written;
+  for (const Node* argument : call.children) written.push_back(check_argument(frame, *argument->value()));
   const project::Resolution resolution = frame.scope.resolve(call);
-  if (resolution.problem) return frame.session.report(*resolution.problem);
+  if (resolution.problem) frame.session.report(*resolution.problem);
   const Location at = frame.name_at(call);
-  if (!resolution.definition || !frame.session.may_descend(1, at)) return;
+  if (resolution.problem || !resolution.definition || !frame.session.may_descend(1, at)) return piece;
   ++frame.session.depth;
-  if (check_function(frame.session, resolution.definition, at))
-    match_user_arguments(frame, call, resolution.definition);
+  const auto function = check_function(frame.session, resolution.definition, at);
+  const auto places = function ? match_user_arguments(frame, call, resolution.definition) : std::nullopt;
   --frame.session.depth;
+  if (!places) return piece;
+  piece.function = function->plan;
+  for (const UserFunction::Parameter& parameter : function->parameters) {
+    const size_t given = std::ranges::find(*places, piece.arguments.size()) - places->begin();
+    piece.arguments.push_back(given < written.size() ? written[given] : plan::SqlArgument{.fallback = parameter.fallback});
+  }
+  return piece;
+}
+
+std::vector<plan::SqlPiece> check_fragment(const Frame& frame, const Node& fragment) {
+  std::vector<plan::SqlPiece> pieces;
+  for (const Node* node : fragment.children) {
+    if (node->kind == Syntax::SqlText) pieces.push_back({.text = std::string(node->name)});
+    if (node->kind == Syntax::SqlCall) pieces.push_back(check_inner_call(frame, *node));
+    if (node->kind == Syntax::SqlParameter) {
+      pieces.push_back({.kind = plan::SqlPiece::Kind::Parameter, .parameter = check_parameter(frame, *node)});
+    }
+  }
+  return pieces;
 }
 
 }  // namespace
 
-void check_sql_bodies(const Frame& frame, const Node& function) {
+std::vector<plan::SqlBody> check_sql_bodies(const Frame& frame, const Node& function) {
   std::set<std::string_view> taken;
-  for (const Node* body : function.all(Syntax::Sql)) {
-    check_products(frame, *body, taken);
-    syntax::walk(*body, [&](const Node& node) {
-      if (node.kind == Syntax::SqlParameter) check_parameter(frame, node);
-      if (node.kind == Syntax::SqlCall) check_inner_call(frame, node);
-    });
+  std::vector<plan::SqlBody> bodies;
+  for (const Node* node : function.all(Syntax::Sql)) {
+    check_products(frame, *node, taken);
+    plan::SqlBody& body = bodies.emplace_back();
+    for (const Node* word : node->all(Syntax::Word)) body.products.emplace_back(word->name);
+    if (const Node* fragment = node->child(Syntax::SqlFragment)) body.pieces = check_fragment(frame, *fragment);
   }
+  return bodies;
 }
 
 }  // namespace tenon::check

@@ -5,6 +5,6 @@
 namespace tenon::check {
 
 /// Checks the products, `$name`s and calls in a function's `sql` bodies. The frame holds its parameters.
-void check_sql_bodies(const Frame& frame, const Node& function);
+std::vector<plan::SqlBody> check_sql_bodies(const Frame& frame, const Node& function);
 
 }  // namespace tenon::check

@@ -101,7 +101,7 @@ bool add_claim(Session& session, const Node& claim) {
   Frame frame{session, session.script, claim.kind == Syntax::Example ? Place::Shared : Place::Script};
   const Location at = frame.at(*claim.value());
   Expr row = check_claim(frame, claim);
-  if (!frame.database_only.empty()) return false;
+  if (!frame.database_only.empty() && !(session.environment.runs_as_sql && claim.kind == Syntax::Example)) return false;
   const Type type = row.type;
   Expr once =
       plan::make_expression(ExprKind::List, Type::list(Kind::Int), at, plan::make_constant(Value::of_int(1), at));

@@ -100,6 +100,23 @@ void check_parts(const Frame& frame, const Node& node) {
   }
 }
 
+std::string runs_only_in_database(std::string_view name) {
+  return fmt::format("`{}` has only `sql` bodies, so it runs only in a database", name);
+}
+
+/// Whether some engine may get the flow. A run finds out for sure before it reads a row.
+bool may_run_as_sql(const Frame& frame, const plan::Function& function) {
+  const Session& session = frame.session;
+  if (session.test || frame.place != Place::Script) return false;
+  const auto reads_files = [](const plan::SqlBody& body) {
+    return std::ranges::count(body.products, "spark") + std::ranges::count(body.products, "duckdb") > 0;
+  };
+  return session.environment.runs_as_sql ||
+         (session.environment.purpose == Purpose::Check && std::ranges::any_of(function.sql_bodies, reads_files)) ||
+         std::ranges::any_of(session.program.sources,
+                             [](const plan::Source& source) { return source.endpoint.connection != nullptr; });
+}
+
 UserFunction check_definition(Session& session, const project::Definition& definition) {
   const Node& node = *definition.node;
   Frame frame{session, *definition.scope, Place::Shared};
@@ -108,20 +125,23 @@ UserFunction check_definition(Session& session, const project::Definition& defin
   check_parts(frame, node);
   check_parameters(frame, node, only_sql, function);
   const std::optional<Type> declared = node.type() ? std::optional(check_type(frame, *node.type())) : std::nullopt;
-  check_sql_bodies(frame, node);
+  plan::Function plan{definition.full_name(), frame.name_at(node)};
+  plan.sql_bodies = check_sql_bodies(frame, node);
+  plan.has_only_sql = only_sql;
+  for (const Name& parameter : frame.names) plan.parameters.push_back({std::string(parameter.text), parameter.type});
   if (only_sql) {
-    function.database_only = definition.full_name();
+    frame.database_only = plan.name;
+    plan.body = make_missing(plain_type(declared.value_or(Type())), plan.at,
+                             Failure(codes::needs_database, runs_only_in_database(plan.name)));
   } else {
-    plan::Function plan{definition.full_name(), frame.name_at(node)};
-    for (const Name& parameter : frame.names) plan.parameters.push_back({std::string(parameter.text), parameter.type});
     plan.body = node.child(Syntax::Return)
                     ? check_result(frame, node, declared)
                     : check_lua(frame, *node.child(Syntax::Lua), plan, declared.value_or(Type()));
-    plan.slot_count = frame.slot_count;
-    function.result = plan.body.type;
-    function.plan = std::make_shared<const plan::Function>(std::move(plan));
-    function.database_only = frame.database_only;
   }
+  plan.slot_count = frame.slot_count;
+  function.result = plan.body.type;
+  function.plan = std::make_shared<const plan::Function>(std::move(plan));
+  function.database_only = frame.database_only;
   if (declared && (only_sql || is_sound(function.result))) function.result = plain_type(*declared);
   frame.note(node, function.result);
   return function;
@@ -179,13 +199,12 @@ Expr check_user_call(Frame& frame, const Node& node, const project::Definition& 
   if (!std::ranges::all_of(call.operands, is_sound, &Expr::type)) return {};
   if (function->database_only.empty()) return call;
 
-  const std::string message =
-      fmt::format("`{}` has only `sql` bodies, so it runs only in a database", function->database_only);
-  if (frame.place != Place::Shared) {
-    return frame.name_error(codes::needs_database, node, message, "give it a `return` or a `lua` body too");
+  if (frame.place != Place::Shared && !may_run_as_sql(frame, *function->plan)) {
+    return frame.name_error(codes::needs_database, node, runs_only_in_database(function->database_only),
+                            "give it a `return` or a `lua` body too");
   }
   frame.database_only = function->database_only;
-  return function->plan ? call : make_missing(call.type, call.at, Failure(codes::needs_database, message));
+  return call;
 }
 
 }  // namespace tenon::check

@@ -19,7 +19,6 @@ struct UserFunction {
 
   std::vector<Parameter> parameters;
   Type result;
-  /// Null if it has only `sql` bodies.
   std::shared_ptr<const plan::Function> plan;
   /// The name of a function with only `sql` bodies that this one is, or calls.
   std::string database_only;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,33 @@ struct Expr {
   std::vector<Step> steps;
 };
 
+struct SqlArgument;
+
+struct SqlPiece {
+  enum class Kind : uint8_t { Text, Parameter, Call };
+
+  Kind kind = Kind::Text;
+  std::string text;
+  size_t parameter = 0;
+  std::shared_ptr<const Function> function;
+  /// One for each parameter of `function`.
+  std::vector<SqlArgument> arguments;
+};
+
+struct SqlArgument {
+  std::vector<SqlPiece> pieces;
+  /// It is written `a\,b`.
+  bool is_list = false;
+  /// The parameter's default, where the call leaves it out.
+  std::optional<Expr> fallback;
+};
+
+struct SqlBody {
+  /// None for the body that serves all others.
+  std::vector<std::string> products;
+  std::vector<SqlPiece> pieces;
+};
+
 /// A user's function, checked once and shared by its callers. The engine enters it once for a block, so a call costs
 /// what the body written out would, and no nesting of calls makes a plan grow.
 struct Function {
@@ -68,6 +96,9 @@ struct Function {
   uint32_t slot_count = 0;
   /// A `lua` body is a `Call` on the parameters. It reads no source, flow or global.
   Expr body;
+  std::vector<SqlBody> sql_bodies;
+  /// Its `body` then only fails, and a parameter that takes any type has the type `null`.
+  bool has_only_sql = false;
 };
 
 }  // namespace tenon::plan
