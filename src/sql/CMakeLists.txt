@@ -1,0 +1,1 @@
+tenon_module(sql USES base types values functions plan)
