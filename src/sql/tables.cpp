@@ -175,7 +175,7 @@ Term open_table(Composer& composer, const plan::Source& source, std::string_view
   const bool is_elsewhere =
       endpoint.connection->kind != composer.dialect.name ||
       (composer.connection && *composer.connection != *endpoint.connection && !composer.dialect.is_distributed);
-  if (is_elsewhere && !composer.settings.ignores_connections) {
+  if (is_elsewhere && !composer.settings.is_printed) {
     composer.refuse(fmt::format("`{}` is in another database, `{}`", source.name, endpoint.connection->name));
   }
   if (!composer.connection) composer.connection = endpoint.connection;

@@ -19,7 +19,7 @@ struct Settings {
   /// Refuses SQL that would have to stop at some value which Tenon can handle.
   bool for_all_values = false;
   /// Tables may be of any connection, since the SQL is only printed.
-  bool ignores_connections = false;
+  bool is_printed = false;
 };
 
 struct Translation {
