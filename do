@@ -102,8 +102,24 @@ example() {
   show $folder/out/*
 }
 
+# Debian has neither DuckDB nor Spark. Without micromamba, their cases are skipped.
+install_engines() {
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/tenon-engines
+  if [ ! -x "$folder/bin/spark-sql" ] && command -v micromamba >/dev/null; then
+    echo "Installing DuckDB and Spark in $folder" >&2
+    micromamba create -y -q -p "$folder" --override-channels -c conda-forge 'duckdb-cli>=1.5' 'pyspark>=4.1' openjdk=21
+  fi
+  [ -x "$folder/bin/spark-sql" ] || return 0
+  # Only these are put on the PATH, so that the environment's Python and libraries hide nothing.
+  SPARK_HOME=$(echo "$folder"/lib/python3.*/site-packages/pyspark | cut -d' ' -f1)
+  mkdir -p "$folder/programs"
+  ln -sf "$folder/bin/duckdb" "$folder/programs/"
+  export SPARK_HOME JAVA_HOME=$folder/lib/jvm PATH=$PATH:$folder/programs:$SPARK_HOME/bin
+}
+
 run_tests() {
   install "${build_packages[@]}" "${test_packages[@]}"
+  install_engines
   build
   local status=0
   ctest --test-dir build/release --parallel "$(nproc)" --output-on-failure || status=1

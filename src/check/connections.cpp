@@ -54,6 +54,7 @@ std::span<const ConnectionKind> connection_kinds() {
       ldap_connection(),
       {"mariadb", "A MariaDB server.", "URL"},
       {"postgres", "A PostgreSQL server.", "URL"},
+      {"spark", "A database in Spark's catalogue, for `--engine spark`.", "name"},
       {"sqlite", "An SQLite file.", "path"},
   };
   return kinds;

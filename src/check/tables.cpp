@@ -38,7 +38,13 @@ class TableEndpoint {
     }
     if (use_.shape && !is_flat(endpoint_.row, frame_.at(*use_.shape))) return;
     if (use_.shape) check_spellings();
-    const bool is_answered = is_known && ask_catalogue();
+    const bool is_of_spark = endpoint_.connection && endpoint_.connection->kind == "spark";
+    if (is_of_spark && reads_ && !use_.shape) {
+      frame_.error(codes::invalid_shape, use_.call, "a table of Spark's needs a shape",
+                   "list its columns, as in `{ id: int }`");
+      return;
+    }
+    const bool is_answered = is_known && !is_of_spark && ask_catalogue();
     reads_ ? check_source(is_answered) : check_target(is_answered);
   }
 
@@ -250,7 +256,7 @@ ServerEndpoint table_endpoint() {
   return {
       "table",
       "A table or view in a database.",
-      {"sqlite", "postgres", "mariadb"},
+      {"sqlite", "postgres", "mariadb", "spark"},
       "name",
       {{"mode", Text, "What becomes of the rows that are there.", {"append", "upsert", "replace"}, false},
        {"key", Texts, "The columns that identify a row: an upsert's key, and a new table's primary key.", {}, false},

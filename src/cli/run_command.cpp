@@ -1,16 +1,20 @@
 #include <fmt/format.h>
 #include <chrono>
 
+#include "base/usage_error.h"
 #include "cli/command.h"
 #include "cli/current_failure.h"
 #include "cli/metrics_server.h"
 #include "cli/perform.h"
+#include "cli/quantities.h"
 #include "cli/script.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 #include "io/output_file.h"
 #include "run/data_file.h"
 #include "run/report.h"
 #include "run/selection.h"
+#include "run/spark.h"
 
 namespace tenon::cli {
 namespace {
@@ -61,7 +65,35 @@ void print_trace(const engine::StepTrace& trace) {
       fmt::format("{}: {} in, {} out, {:.3f} ms", trace.step, trace.rows_in, trace.rows_out, trace.seconds * 1e3));
 }
 
+ExitStatus run_with_spark(const Arguments& arguments) {
+  for (const char* option :
+       {"--report", "--pushdown", "--threads", "--memory", "--max-rejects", "--trace", "--metrics"}) {
+    if (arguments.has(option)) throw usage_error(fmt::format("{} is for Tenon's own engine, not for Spark", option));
+  }
+  project::Workspace workspace;
+  run::Session session(check::Purpose::Run);
+  apply_options(arguments, session);
+  session.environment.runs_as_sql = true;
+  const plan::Program program = load_script(arguments.get("FILE"), workspace, session);
+  const std::vector<size_t> flows = run::choose_flows(program, arguments.all("FLOW"));
+  session.watch(catch_signals());
+  const auto start = std::chrono::steady_clock::now();
+  run::run_on_spark(program, flows, arguments.find("--master"), session);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  for (const size_t flow : flows) {
+    const plan::Endpoint& target = program.flows[flow].into->endpoint;
+    print_message(fmt::format("{}: written by Spark to {}, {}", program.flows[flow].name,
+                              target.connection ? "table " + target.subject : target.path + "/",
+                              spell_seconds(elapsed.count())));
+  }
+  return ExitStatus::Done;
+}
+
 ExitStatus run_script(const Arguments& arguments) {
+  const std::string engine = arguments.find("--engine").value_or("tenon");
+  if (engine == "spark") return run_with_spark(arguments);
+  if (engine != "tenon") throw usage_error(fmt::format("--engine takes tenon or spark, not {}", quote_value(engine)));
+  if (arguments.has("--master")) throw usage_error("--master goes with --engine spark");
   project::Workspace workspace;
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
@@ -100,6 +132,9 @@ Command run_command() {
            "Resume a changed script without its waiting matches, windows and running values"},
           {"--trace", Arity::Flag, "Log each named step's counts and time for each batch"},
           {"--metrics", Arity::Optional, "Serve a following run's counts and lag for Prometheus, on 127.0.0.1", "PORT"},
+          pushdown_parameter(),
+          {"--engine", Arity::Optional, "What runs the flows: tenon (default) or spark", "NAME"},
+          {"--master", Arity::Optional, "The Spark master, such as spark://host:7077 or local[*]", "URL"},
           {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
       });
   return {

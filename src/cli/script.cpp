@@ -20,6 +20,13 @@ size_t read_memory(const std::string& text) {
   throw usage_error(fmt::format("--memory takes a size of 1M or more, such as 256M or 2G, not {}", quote_value(text)));
 }
 
+run::Pushdown read_pushdown(const std::string& text) {
+  if (text == "auto") return run::Pushdown::Auto;
+  if (text == "off") return run::Pushdown::Off;
+  if (text == "require") return run::Pushdown::Require;
+  throw usage_error(fmt::format("--pushdown takes auto, off or require, not {}", quote_value(text)));
+}
+
 const project::Scope& open_script(const std::string& path, project::Workspace& workspace) {
   if (run::format_by_extension(path)) {
     throw usage_error(fmt::format("{} is a data file, not a script", path),
@@ -36,6 +43,11 @@ const project::Scope& open_script(const std::string& path, project::Workspace& w
 }  // namespace
 
 Parameter set_parameter() { return {"--set", Arity::Any, "Give a param its value", "NAME=VALUE"}; }
+
+Parameter pushdown_parameter() {
+  return {"--pushdown", Arity::Optional, "Which steps run in a source's database: auto (default), off or require",
+          "MODE"};
+}
 
 std::vector<Parameter> with_script_parameters(std::vector<Parameter> parameters) {
   parameters.push_back(set_parameter());
@@ -66,6 +78,7 @@ void apply_options(const Arguments& arguments, run::Session& session) {
     const std::filesystem::path folder = arguments.find("--state").value_or(script->parent_path() / ".tenon");
     session.connectors.context().state_prefix = folder / script->stem();
   }
+  if (const auto mode = arguments.find("--pushdown")) session.pushdown = read_pushdown(*mode);
   session.settings.max_rejects = arguments.number("--max-rejects", 0);
 }
 

@@ -11,6 +11,7 @@ namespace tenon::cli {
 
 /// `--set`
 Parameter set_parameter();
+Parameter pushdown_parameter();
 /// `--set` and `--in`, after the parameters given.
 std::vector<Parameter> with_script_parameters(std::vector<Parameter> parameters);
 /// `--threads` and `--memory`, after the parameters given.

@@ -94,7 +94,7 @@ Line describe(const Order& order) {
 
 class Printer {
  public:
-  explicit Printer(const Program& program) : program_(program) {}
+  Printer(const Program& program, const Locate& locate) : program_(program), locate_(locate) {}
 
   /// What it reads comes first.
   void flow(size_t index, bool is_written) {
@@ -102,8 +102,9 @@ class Printer {
     const Flow& flow = program_.flows[index];
     inputs_of(flow.rows);
     heading("flow " + flow.name);
-    query(flow.rows, 1, flow.map_label);
-    if (flow.into && is_written) print(1, {"into " + endpoint_text(flow.into->endpoint)});
+    query(flow.rows, 1, flow.map_label, index);
+    if (flow.into && is_written)
+      print(1, located({"into " + endpoint_text(flow.into->endpoint)}, index, flow.rows.steps.size() + 1));
     if (flow.rejects) print(1, {"rejects into " + endpoint_text(flow.rejects->endpoint)});
   }
 
@@ -128,15 +129,24 @@ class Printer {
     for_each_child(expression, [&](const Expr& child) { inputs_of(child); });
   }
 
-  void query(const Expr& query, int depth, const std::string& map_label = {}) {
+  Line located(Line line, std::optional<size_t> flow, size_t step) const {
+    const Whereabouts place = flow ? locate_(*flow, step) : Whereabouts();
+    if (place.text.empty()) return line;
+    line.how = place.is_in_tenon && !line.how.empty() ? line.how + "; " + place.text : place.text;
+    return line;
+  }
+
+  void query(const Expr& query, int depth, const std::string& map_label = {}, std::optional<size_t> flow = {}) {
     for (const Step& step : query.steps) {
-      print(depth, std::visit([](const auto& action) { return describe(action); }, step.action), step.label);
+      const Line line = std::visit([](const auto& action) { return describe(action); }, step.action);
+      print(depth, located(line, flow, &step - query.steps.data()), step.label);
       for_each_child(step, [&](const Expr& child) { queries_in(child, depth + 1); });
     }
     const Expr& row = query.operands[0];
     const auto name = [](const Field& field) { return spell_field_name(field.name); };
     const bool is_record = row.kind == ExprKind::Record;
-    print(depth, {"map " + (is_record ? "{ " + listed(row.type.fields(), name) + " }" : written(row))}, map_label);
+    const Line line{"map " + (is_record ? "{ " + listed(row.type.fields(), name) + " }" : written(row))};
+    print(depth, located(line, flow, query.steps.size()), map_label);
     queries_in(row, depth + 1);
   }
 
@@ -157,14 +167,15 @@ class Printer {
   }
 
   const Program& program_;
+  const Locate& locate_;
   std::set<std::pair<ExprKind, size_t>> seen_;
   std::string last_heading_;
 };
 
 }  // namespace
 
-std::string print_plan(const Program& program, const std::vector<size_t>& flows) {
-  Printer printer(program);
+std::string print_plan(const Program& program, const std::vector<size_t>& flows, const Locate& locate) {
+  Printer printer(program, locate);
   printer.written_flows = flows;
   for (const size_t flow : flows) printer.flow(flow, true);
   return std::move(printer.text);

@@ -8,6 +8,7 @@
 #include "engine/codes.h"
 #include "plan/endless.h"
 #include "run/follow/follow.h"
+#include "run/pushdown/pushdown.h"
 #include "run/selection.h"
 #include "run/source_endpoints.h"
 
@@ -16,17 +17,24 @@ namespace {
 
 class Run final : public SourceEndpoints {
  public:
-  Run(const plan::Program& program, const std::vector<size_t>& flows, Session& session)
-      : SourceEndpoints(program, session), flows_(flows), reach_(find_reach(program, flows)) {}
+  Run(const PushedProgram& pushed, const std::vector<size_t>& flows, Session& session)
+      : SourceEndpoints(pushed.program, session), flows_(flows), engine_flows_(flows) {
+    for (const auto& [flow, placement] : pushed.placements)
+      if (placement.insert) inserts_[flow] = &*placement.insert;
+    std::erase_if(engine_flows_, [&](size_t flow) { return inserts_.contains(flow); });
+    reach_ = find_reach(program_, engine_flows_);
+    reach_.flows.insert(flows.begin(), flows.end());
+  }
 
   Result perform() {
     try {
       const std::optional<uint64_t> size = measure_sources();
       if (session_.on_start) session_.on_start(size);
       open_targets();
-      static_cast<engine::Outcome&>(result_) = engine::execute(program_, flows_, *this, session_.settings);
+      static_cast<engine::Outcome&>(result_) = engine::execute(program_, engine_flows_, *this, session_.settings);
       // A read that the interruption cut short is not the cause.
       if (result_.failure && result_.failure->code == codes::cannot_read) throw_if_interrupted();
+      if (!result_.failure) run_inserts();
       if (!result_.failure) commit_targets();
     } catch (const Failure& failure) {
       record(failure);
@@ -69,6 +77,20 @@ class Run final : public SourceEndpoints {
 
   formats::Writer& writer_of(size_t flow, bool holds_rejects) const { return *writers_.at({flow, holds_rejects}); }
 
+  void run_inserts() {
+    for (size_t index = 0; index < destinations_.size(); ++index) {
+      const size_t flow = result_.targets[index].flow;
+      if (!inserts_.contains(flow)) continue;
+      auto outcome = std::ranges::lower_bound(result_.flows, flow, {}, &engine::FlowOutcome::flow);
+      if (outcome == result_.flows.end() || outcome->flow != flow)
+        outcome = result_.flows.insert(outcome, {.flow = flow});
+      at_fault_ = flow;
+      const auto start = std::chrono::steady_clock::now();
+      outcome->read = outcome->written = run_insert(*inserts_[flow], *destinations_[index], session_);
+      outcome->seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+  }
+
   void commit_targets() {
     const auto start = std::chrono::steady_clock::now();
     for (size_t index = 0; index < destinations_.size(); ++index) {
@@ -103,6 +125,9 @@ class Run final : public SourceEndpoints {
   }
 
   const std::vector<size_t>& flows_;
+  /// The flows that are one statement in a database, and the others.
+  std::map<size_t, const sql::Translation*> inserts_;
+  std::vector<size_t> engine_flows_;
   Reach reach_;
   Result result_;
   /// One for each of the result's targets.
@@ -119,7 +144,10 @@ Result execute(const plan::Program& program, const std::vector<size_t>& flows, S
   std::vector<size_t> endless;
   for (const size_t flow : flows)
     (plan::is_endless(program, program.flows[flow].rows) ? endless : ending).push_back(flow);
-  Result result = ending.empty() ? Result() : Run(program, ending, session).perform();
+  if (!endless.empty() && session.pushdown == Pushdown::Require) {
+    throw as_failure({"it follows its source"}, program.flows[endless[0]], "a database");
+  }
+  Result result = ending.empty() ? Result() : Run(push_down(program, ending, session), ending, session).perform();
   if (result.failure || endless.empty()) return result;
   Result followed = follow(program, endless, session);
   result.failure = std::move(followed.failure);

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "base/usage_error.h"
 #include "plan/build.h"
+#include "run/pushdown/pushdown.h"
 #include "run/source_endpoints.h"
 #include "values/json_printer.h"
 #include "values/value_printer.h"
@@ -145,6 +146,7 @@ Previews preview(plan::Program program, std::span<const std::string> names, size
     program.flows.push_back(first_rows_of(subjects[index], row_count + 1));
     endpoints.tables.try_emplace(flows.back(), previews.tables[index], subjects[index].rows.type.item());
   }
+  program = push_down(program, flows, session, true).program;
   engine::Outcome outcome = engine::execute(program, flows, endpoints, session.settings);
   previews.failure = std::move(outcome.failure);
   for (const engine::FlowOutcome& flow : outcome.flows) previews.rejected += flow.rejected;

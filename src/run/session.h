@@ -18,6 +18,8 @@ struct Pulse {
   std::map<std::string, uint64_t> lags;
 };
 
+enum class Pushdown : uint8_t { Auto, Off, Require };
+
 /// All that checking and running one script need from the world. Change its members before the first use.
 struct Session {
   /// Takes its settings from the machine, `TMPDIR`, `TENON_THREADS`, `TENON_MEMORY` and `TENON_BLOCK_SIZE`. For
@@ -35,6 +37,7 @@ struct Session {
   std::function<void(Pulse)> on_pulse;
   /// A following run resumes its sources, but not what its steps had saved.
   bool forgets_steps = false;
+  Pushdown pushdown = Pushdown::Auto;
 };
 
 /// The threads that a command uses unless told otherwise.

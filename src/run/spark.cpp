@@ -30,7 +30,8 @@ class ScratchFolder {
     std::error_code ignored;
     fs::create_directories(parent, ignored);
     std::string name = parent / ".tenon-spark-XXXXXX";
-    if (!::mkdtemp(name.data())) throw Failure(codes::cannot_write, fmt::format("cannot write in {}: {}", parent.string(), std::strerror(errno)));
+    if (!::mkdtemp(name.data()))
+      throw Failure(codes::cannot_write, fmt::format("cannot write in {}: {}", parent.string(), std::strerror(errno)));
     path_ = fs::absolute(name);
   }
   ScratchFolder(const ScratchFolder&) = delete;
@@ -57,8 +58,10 @@ class StagedParts {
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(target_, error)) {
       const std::string name = entry.path().filename();
-      if (name.starts_with("part-") || name == "_SUCCESS" || (name.starts_with('.') && name.ends_with(".crc"))) continue;
-      throw usage_error(fmt::format("the folder {} would be replaced, but {} in it is not a part that Spark wrote", target, name));
+      if (name.starts_with("part-") || name == "_SUCCESS" || (name.starts_with('.') && name.ends_with(".crc")))
+        continue;
+      throw usage_error(
+          fmt::format("the folder {} would be replaced, but {} in it is not a part that Spark wrote", target, name));
     }
   }
 
@@ -123,31 +126,33 @@ Failure explain_failure(const fs::path& log, const std::vector<Failure>& faults)
       if (std::optional<Failure> fault = sql::find_fault(faults, line)) return *fault;
     }
     if (line.empty() || line.starts_with('\t')) continue;
-    if (line.contains("SQLSTATE") || (cause.empty() && (line.contains("Exception") || line.contains(" ERROR ")))) cause = line;
+    if (line.contains("SQLSTATE") || (cause.empty() && (line.contains("Exception") || line.contains(" ERROR "))))
+      cause = line;
     last = line;
   }
   return {codes::engine_failed, "Spark failed: " + (cause.empty() ? last : cause).substr(0, longest)};
 }
 
-bool uses_tables(const plan::Program& program, const std::vector<size_t>& flows, Session& session) {
-  bool found = std::ranges::any_of(flows, [&](size_t flow) { return program.flows[flow].into->endpoint.connection != nullptr; });
+void check_sources(const plan::Program& program, const std::vector<size_t>& flows, Session& session) {
   for (const size_t index : find_reach(program, flows).sources) {
     const plan::Endpoint& source = program.sources[index].endpoint;
     // A missing file fails now, not once Spark has started.
     if (!source.connection) session.connectors.of(source).source_size(source);
-    found |= source.connection != nullptr;
     for (const size_t flow : flows) {
       const plan::Endpoint& target = program.flows[flow].into->endpoint;
-      if (!source.connection || !target.connection || source.subject != target.subject || *source.connection != *target.connection) continue;
-      throw as_failure({"the run also reads this table, which Spark would not keep as it was", target.at}, program.flows[flow], "Spark");
+      if (!source.connection || !target.connection || source.subject != target.subject ||
+          *source.connection != *target.connection)
+        continue;
+      throw as_failure({"the run also reads this table, which Spark would not keep as it was", target.at},
+                       program.flows[flow], "Spark");
     }
   }
-  return found;
 }
 
 }  // namespace
 
-void run_on_spark(const plan::Program& program, const std::vector<size_t>& flows, const std::optional<std::string>& master, Session& session) {
+void run_on_spark(const plan::Program& program, const std::vector<size_t>& flows,
+                  const std::optional<std::string>& master, Session& session) {
   const sql::Settings settings{.dialect = &sql::spark_dialect(), .now = session.settings.now};
   std::string script(settings.dialect->preamble);
   std::vector<Failure> faults;
@@ -156,7 +161,8 @@ void run_on_spark(const plan::Program& program, const std::vector<size_t>& flows
     const plan::Flow& flow = program.flows[index];
     const plan::Endpoint& target = flow.into->endpoint;
     try {
-      if (!sql::reaches_target(flow, settings, nullptr)) throw sql::Refusal{"Spark writes only files and its own tables", target.at};
+      if (!sql::reaches_target(flow, settings, nullptr))
+        throw sql::Refusal{"Spark writes only files and its own tables", target.at};
       sql::Translation translation = sql::translate_flow(program, flow, settings);
       if (!target.connection) {
         session.connectors.files().claims().claim(target.path);
@@ -168,9 +174,11 @@ void run_on_spark(const plan::Program& program, const std::vector<size_t>& flows
       throw as_failure(refusal, flow, "Spark");
     }
   }
-  const bool needs_catalogue = uses_tables(program, flows, session);
+  check_sources(program, flows, session);
+  const bool needs_catalogue = uses_spark_tables(program, flows);
   const ScratchFolder work(session.settings.spill_folder);
-  if (!(std::ofstream(work.path() / "job.sql") << script << std::flush)) throw Failure(codes::cannot_write, "cannot write in " + work.path().string());
+  if (!(std::ofstream(work.path() / "job.sql") << script << std::flush))
+    throw Failure(codes::cannot_write, "cannot write in " + work.path().string());
   const std::optional<std::string> home = session.environment.variable("SPARK_HOME");
   std::vector<std::string> words = {home ? *home + "/bin/spark-sql" : "spark-sql"};
   if (master) words.insert(words.end(), {"--master", *master});

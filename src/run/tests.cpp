@@ -7,6 +7,7 @@
 #include "plan/optimize.h"
 #include "run/codes.h"
 #include "run/differences.h"
+#include "run/pushdown/split_flow.h"
 
 namespace tenon::run {
 namespace {
@@ -45,8 +46,13 @@ class RowKeeper final : public formats::Writer {
 
 class TestEndpoints final : public engine::Endpoints {
  public:
-  std::unique_ptr<formats::Reader> open_source(size_t, const Usage&) override {
-    throw Failure(codes::test_failed, "a test reads no file");
+  TestEndpoints(const plan::Program& program, Session& session) : program_(program), session_(session) {}
+
+  /// The only source that a test can have is an example's own SQL.
+  std::unique_ptr<formats::Reader> open_source(size_t source, const Usage& usage) override {
+    const plan::Endpoint& query = program_.sources[source].endpoint;
+    if (!query.connection) throw Failure(codes::test_failed, "a test reads no file");
+    return session_.connectors.databases().open_source(query, usage);
   }
   formats::Writer& target(size_t flow) override { return claims.at(flow); }
   formats::Writer& rejects(size_t) override { return nowhere_; }
@@ -55,6 +61,8 @@ class TestEndpoints final : public engine::Endpoints {
   std::map<size_t, RowKeeper> claims;
 
  private:
+  const plan::Program& program_;
+  Session& session_;
   RowKeeper nowhere_;
 };
 
@@ -70,8 +78,8 @@ std::vector<std::string> explain_claim(const syntax::Tree& tree, const syntax::N
 }
 
 void run_claim(const syntax::Tree& tree, const syntax::Node& claim, const plan::Program& program, size_t flow,
-               const Session& session, TestOutcome& outcome) {
-  TestEndpoints endpoints;
+               Session& session, TestOutcome& outcome) {
+  TestEndpoints endpoints(program, session);
   const Value& row = endpoints.claims.try_emplace(flow, program.flows[flow].rows.type.item()).first->second.row;
   const std::optional<Failure> failure = engine::execute(program, {flow}, endpoints, session.settings).failure;
   TestOutcome::Problem problem{{codes::test_failed, tree.location(*claim.value()), outcome.title + " failed"}};
@@ -87,7 +95,7 @@ void run_claim(const syntax::Tree& tree, const syntax::Node& claim, const plan::
   outcome.problems.push_back(std::move(problem));
 }
 
-TestOutcome run_test(const project::Scope& script, const syntax::Node& node, const Session& session) {
+TestOutcome run_test(const project::Scope& script, const syntax::Node& node, Session& session) {
   const bool is_example = node.kind == syntax::Kind::Example;
   TestOutcome outcome{is_example ? fmt::format("example of `{}`", node.parent->name) : "test " + quote_value(node.name),
                       script.tree().location(node)};
@@ -109,14 +117,42 @@ TestOutcome run_test(const project::Scope& script, const syntax::Node& node, con
   return outcome;
 }
 
+TestOutcome run_example_in(const std::shared_ptr<const plan::Connection>& database, const project::Scope& script,
+                           const syntax::Node& example, Session& session) {
+  const sql::Dialect* dialect = sql::find_dialect(database->kind);
+  TestOutcome outcome{fmt::format("example of `{}` in {}", example.parent->name, dialect->title),
+                      script.tree().location(example), Verdict::Skipped};
+  check::Environment environment = session.environment;
+  environment.runs_as_sql = true;
+  check::TestProgram test = check::lower_test(script, environment, example);
+  if (!test.program) return outcome;
+  plan::Program& program = *test.program;
+  plan::optimize(program);
+  const size_t claim = test.claims[0];
+  try {
+    const plan::Flow& flow = program.flows[claim];
+    install(split_flow(program, flow, flow.rows.steps.size() + 1, {dialect, session.settings.now}), program, claim,
+            "example", database);
+  } catch (const sql::Refusal& refusal) {
+    outcome.refusal = refusal.reason;
+    return outcome;
+  }
+  run_claim(script.tree(), example, program, claim, session, outcome);
+  outcome.verdict = outcome.problems.empty() ? Verdict::Passed : Verdict::Failed;
+  return outcome;
+}
+
 }  // namespace
 
-std::vector<TestOutcome> run_tests(const project::Scope& script, const Session& session) {
+std::vector<TestOutcome> run_tests(const project::Scope& script, Session& session,
+                                   const std::shared_ptr<const plan::Connection>& database) {
   std::vector<TestOutcome> outcomes;
   for (const syntax::Node* declaration : script.tree().root().children) {
     if (declaration->kind == syntax::Kind::Test) outcomes.push_back(run_test(script, *declaration, session));
     for (const syntax::Node* example : declaration->all(syntax::Kind::Example)) {
       outcomes.push_back(run_test(script, *example, session));
+      if (database && outcomes.back().verdict == Verdict::Skipped) outcomes.pop_back();
+      if (database) outcomes.push_back(run_example_in(database, script, *example, session));
     }
   }
   return outcomes;

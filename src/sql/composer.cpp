@@ -181,24 +181,25 @@ std::string Composer::message_of(const Hazard& hazard) {
   return format("@concat($1, coalesce(substr($2, 1, 200), 'null'))", {quote(text + ": "), hazard.culprit});
 }
 
-std::string Composer::raising(size_t first, const std::string& value) {
+std::string Composer::message_of(std::span<const Hazard> some) {
   std::string cases;
-  for (const Hazard& hazard : std::span(hazards).subspan(first)) {
-    cases += fmt::format(" WHEN {} THEN {}", hazard.condition, message_of(hazard));
-  }
+  for (const Hazard& hazard : some)
+    cases += fmt::format("\n      WHEN {} THEN {}", hazard.condition, message_of(hazard));
+  return cases.empty() ? format("@text(NULL)") : fmt::format("CASE{} END", cases);
+}
+
+std::string Composer::raising(size_t first, const std::string& value) {
+  if (hazards.size() == first) return value;
+  const std::string message = message_of(std::span(hazards).subspan(first));
   hazards.resize(first);
-  return cases.empty() ? value : format("@or_raise($1, $2)", {value, fmt::format("CASE{} END", cases)});
+  return format("@or_raise($1, $2)", {value, message});
 }
 
 void Composer::settle() {
   must_inline = false;
-  std::string cases;
-  for (const Hazard& hazard : std::exchange(hazards, {})) {
-    if (!rows.covered.insert(hazard.condition).second) continue;
-    cases += fmt::format("\n      WHEN {} THEN {}", hazard.condition, message_of(hazard));
-  }
-  if (cases.empty()) return;
-  const std::string fresh = fmt::format("CASE{} END", cases);
+  std::erase_if(hazards, [&](const Hazard& hazard) { return !rows.covered.insert(hazard.condition).second; });
+  if (hazards.empty()) return;
+  const std::string fresh = message_of(std::exchange(hazards, {}));
   rows.fault = column(rows.fault.empty() ? fresh : fmt::format("coalesce({}, {})", rows.fault, fresh), "fault");
 }
 

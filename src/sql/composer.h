@@ -62,6 +62,8 @@ class Composer {
   Term when(const std::function<std::string()>& condition, const std::function<Term()>& translate);
   /// Takes out the hazards from that place on which `try` would catch.
   std::vector<Hazard> take_catchable(size_t first);
+  /// SQL for the message of the first of them that applies, or for null.
+  std::string message_of(std::span<const Hazard> some);
   /// Takes out the hazards from that place on, and gives SQL that raises an error for them and is otherwise the value.
   std::string raising(size_t first, const std::string& value);
   /// Moves the hazards into the fault column.

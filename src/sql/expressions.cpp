@@ -100,6 +100,11 @@ Term translate_try(Composer& composer, const Expr& attempt) {
 
 Term translate_call(Composer& composer, const Expr& call) {
   if (call.name.empty()) return coerce(composer, translate(composer, call.operands[0]), call.type);
+  if (call.name == fault_of) {
+    const size_t first = composer.hazards.size();
+    translate(composer, call.operands[0]);
+    return make_term(Kind::Text, composer.message_of(composer.take_catchable(first)));
+  }
   if (call.name == "index") composer.refuse(std::string(no_lists));
   if (call.name == "lua") composer.refuse("Lua runs only in Tenon: give the function an `sql` body too");
   const functions::Builtin* builtin = functions::find_builtin(call.name);

@@ -64,8 +64,9 @@ class Spreader {
  private:
   /// Tenon reads a stored value just as it would from the table.
   Expr hand_on(const Term& value, const Type& type, const std::string& name) {
-    std::ranges::copy_if(value.hazards, std::back_inserter(composer_.hazards),
-                         [](const Hazard& hazard) { return hazard.code == codes::missing_value; });
+    std::ranges::copy_if(value.hazards, std::back_inserter(composer_.hazards), [&](const Hazard& hazard) {
+      return hazard.code == codes::missing_value && !composer_.settings.leaves_required;
+    });
     return column(value.stored, value.type, type, name);
   }
 
@@ -130,7 +131,8 @@ Selection select_values(const plan::Program& program, const plan::Flow& flow, si
       spreader.fields.push_back({"one", Kind::Int});
     }
     selection.statement = select_with_fault(composer, std::move(spreader.outputs));
-    if (!composer.rows.fault.empty()) spreader.fields.push_back({"tenon fault", Kind::Text});
+    selection.has_fault = !composer.rows.fault.empty();
+    if (selection.has_fault) spreader.fields.push_back({"tenon fault", Kind::Text});
     selection.row = Type::record(std::move(spreader.fields));
     set_row_type(selection.value, selection.row);
   });
@@ -172,6 +174,12 @@ Translation translate_flow(const plan::Program& program, const plan::Flow& flow,
     }
   });
   return translation;
+}
+
+std::string as_script(const Translation& translation) {
+  std::string script;
+  for (const std::string& preparation : translation.preparations) script += preparation + ";\n";
+  return script + translation.statement + ";\n";
 }
 
 std::optional<Failure> find_fault(const std::vector<Failure>& faults, std::string_view message) {

@@ -20,6 +20,8 @@ struct Settings {
   bool for_all_values = false;
   /// Tables may be of any connection, since the SQL is only printed.
   bool is_printed = false;
+  /// Whoever reads the rows checks that a stored value which is only handed on is not null.
+  bool leaves_required = false;
 };
 
 struct Translation {
@@ -39,9 +41,13 @@ struct Translation {
 struct Selection : Translation {
   /// A record with a field for each column.
   Type row;
+  bool has_fault = false;
   /// Puts the value that was asked for together again, from such a row in the slot 0.
   plan::Expr value;
 };
+
+/// The name of a call that `select_values` knows: the message of its operand's fault, or null.
+inline constexpr std::string_view fault_of = "fault of";
 
 /// Works `value` out for each row that the flow's first `steps` give.
 Selection select_values(const plan::Program& program, const plan::Flow& flow, size_t steps, const plan::Expr& value,
@@ -54,6 +60,9 @@ Translation translate_flow(const plan::Program& program, const plan::Flow& flow,
 
 /// Whether `translate_flow` writes the flow's target, given the connection that it reads.
 bool reaches_target(const plan::Flow& flow, const Settings& settings, const plan::Connection* connection);
+
+/// Its statements, each ended by a semicolon and a line end.
+std::string as_script(const Translation& translation);
 
 /// The bad record that an engine's message tells of.
 std::optional<Failure> find_fault(const std::vector<Failure>& faults, std::string_view message);

@@ -30,7 +30,11 @@ struct PushedProgram {
 
 /// Moves into the sources' databases what `Session::pushdown` asks for. `flows` are written, unless `only_reads`.
 /// Throws a usage error where that is required and cannot be done.
-PushedProgram push_down(const plan::Program& program, const std::vector<size_t>& flows, Session& session, bool only_reads = false);
+PushedProgram push_down(const plan::Program& program, const std::vector<size_t>& flows, Session& session,
+                        bool only_reads = false);
+
+/// Whether the flows read or write a table that only Spark reaches.
+bool uses_spark_tables(const plan::Program& program, const std::vector<size_t>& flows);
 
 /// Runs a placement's INSERT, and gives the number of its rows.
 uint64_t run_insert(const sql::Translation& insert, connect::Destination& target, Session& session);
