@@ -97,8 +97,8 @@ def statements_for(name, checks):
     done = tenon("sql", "all.tenon", "--dialect", name, "--keep-going", *(f"k{place}" for place in range(len(checks))))
     assert done.stdout, done.stderr
     preamble, *parts = re.split(r"^-- flow k(\d+)\n", done.stdout, flags=re.M)
-    raising = r"^  (?:CASE WHEN (fault_\d+) IS NULL THEN )?('k\d+').* AS .k.,$"
-    return preamble, {int(place): re.sub(raising, lambda it: f"  {it[2]}, substr({it[1] or 'NULL'}, 1, 7),", statement, flags=re.M)
+    raising = r"^  (?:CASE WHEN (fault_\d+) IS NULL THEN )?.* AS .k.,$"
+    return preamble, {int(place): re.sub(raising, lambda it: f"  'k{place}', substr({it[1] or 'NULL'}, 1, 7),", statement, flags=re.M)
                       for place, statement in zip(parts[::2], parts[1::2])}
 
 

@@ -25,8 +25,8 @@ def values(rows, text):
     return ", ".join("(" + ", ".join(spell(*cell) for cell in row.items()) + ")" for row in rows)
 
 
-def table(rows, text, **types):
-    return f"CREATE TABLE v ({COLUMNS.format(**types)}); INSERT INTO v VALUES {values(rows, text)};\n"
+def table(rows, from_hex, **types):
+    return f"CREATE TABLE v ({COLUMNS.format(**types)}); INSERT INTO v VALUES {values(rows, from_hex)};\n"
 
 
 class Sqlite:
