@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "check/constants.h"
 #include "check/entries.h"
+#include "check/file_endpoints.h"
 #include "check/options.h"
 
 namespace tenon::check {
@@ -42,6 +43,7 @@ std::shared_ptr<const plan::Connection> read_connection(Frame& frame, const Node
   } else if (address && checked.complete) {
     const std::filesystem::path folder = std::filesystem::path(frame.scope.file().path()).parent_path();
     connection.address = kind->address == "path" ? (folder / *address).lexically_normal().string() : *address;
+    if (kind->address == "path" && !may_open(frame, connection.address, *positional[0])) connection.address.clear();
   }
   if (kind->finish) kind->finish(frame, call, connection);
   return std::make_shared<const plan::Connection>(std::move(connection));

@@ -44,6 +44,8 @@ struct Environment {
   /// Asks a database about a `table` or `query`, or throws a `Failure`: with the status `Usage` if the script is at
   /// fault. A missing table is null unless it `must_exist`. If absent, no database is asked.
   std::function<std::shared_ptr<const plan::Table>(const plan::Endpoint& endpoint, bool must_exist)> describe;
+  /// If set, a file that a script names is a mistake unless this is true of its path.
+  std::function<bool(const std::string& path)> admits;
   /// `engine::evaluate_constant`
   std::function<Value(const plan::Expr& expression, uint32_t slot_count, int64_t now)> evaluate;
 };

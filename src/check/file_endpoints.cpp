@@ -63,6 +63,7 @@ class FileEndpoint {
     frame_.place = place;
     if (path && path->empty() && !use_.path) frame_.error(codes::invalid_option, *positional[0], "the path is empty");
     spec_.file = use_.path ? *use_.path : path ? beside_script(frame_, *path) : "";
+    if (!use_.path && path && !may_open(frame_, spec_.file, *positional[0])) spec_.file.clear();
     return !spec_.file.empty();
   }
 
@@ -73,7 +74,10 @@ class FileEndpoint {
     // A pipe is read as it comes anyway, and has no place to resume from.
     if (spec_.file == "-" && spec_.options.has("follow")) spec_.options.set("follow", false);
     for (const char* name : {"xsd", "schema"}) {
-      if (const auto path = spec_.options.text(name)) spec_.options.set(name, beside_script(frame_, *path));
+      const std::optional<std::string> path = spec_.options.text(name);
+      if (!path) continue;
+      if (!may_open(frame_, beside_script(frame_, *path), *find_option(use_.call, name))) return false;
+      spec_.options.set(name, beside_script(frame_, *path));
     }
     if (const auto encoding = spec_.options.text("encoding"); encoding && !io::is_known_encoding(*encoding)) {
       frame_.error(codes::invalid_option, *find_option(use_.call, "encoding"),
@@ -92,6 +96,7 @@ class FileEndpoint {
       found[&use_.call] = *row;
     }
     if (format_.row_type) spec_.row = found[&use_.call];
+    if (!reads_ && !spec_.row.is(Kind::Invalid)) frame_.note(use_.call, spec_.row);
     if (!reads_) return fit_row();
     if (!spec_.row.is(Kind::Invalid)) return;
     frame_.error(codes::invalid_shape, use_.call,
@@ -217,6 +222,14 @@ class FileEndpoint {
 };
 
 }  // namespace
+
+bool may_open(const Frame& frame, const std::string& path, const Node& named_by) {
+  const auto& admits = frame.session.environment.admits;
+  if (!admits || path.empty() || path == "-" || admits(path)) return true;
+  frame.error(codes::refused, named_by, "this file is outside the folder that is served",
+              "serve a folder that holds it, or run the script from the command line");
+  return false;
+}
 
 plan::Endpoint check_file_endpoint(Frame& frame, const EndpointUse& use) { return FileEndpoint(frame, use).check(); }
 

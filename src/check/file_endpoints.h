@@ -6,5 +6,7 @@ namespace tenon::check {
 
 /// An endpoint that is named after a format: `csv(path, …)` and the like.
 plan::Endpoint check_file_endpoint(Frame& frame, const EndpointUse& use);
+/// False after reporting that the environment does not admit the path.
+bool may_open(const Frame& frame, const std::string& path, const Node& named_by);
 
 }  // namespace tenon::check

@@ -12,6 +12,18 @@
 #include "check/type_parts.h"
 
 namespace tenon::check {
+namespace {
+
+Type writable_columns(const plan::Table& table) {
+  std::vector<Field> fields;
+  for (const plan::TableColumn& column : table.columns) {
+    const bool is_needed = column.not_null && !column.has_default;
+    if (!column.is_computed) fields.push_back({column.name, column.type.with_required(is_needed)});
+  }
+  return Type::record(std::move(fields));
+}
+
+}  // namespace
 
 std::span<const ServerEndpoint> server_endpoints() {
   static const std::vector<ServerEndpoint> all = {
@@ -35,6 +47,7 @@ plan::Endpoint check_server_endpoint(Frame& frame, const EndpointUse& use) {
   const bool reads = use.direction == formats::Direction::Read;
   plan::Endpoint endpoint{.format = std::string(kind.name), .at = frame.at(use.call)};
   if (use.shape) endpoint.row = check_type(frame, *use.shape);
+  if (use.shape) frame.note(use.call, endpoint.row);
   if (use.path) {
     frame.error(codes::invalid_setting, use.call,
                 fmt::format("{} changes the path of a file, and `{}` has none", reads ? "--in" : "--out", kind.name));
@@ -62,6 +75,7 @@ plan::Endpoint check_server_endpoint(Frame& frame, const EndpointUse& use) {
   } else {
     kind.finish(frame, use, endpoint, text && checked.complete && !endpoint.connection->address.empty());
   }
+  if (!reads && !use.shape && endpoint.table) frame.note(use.call, writable_columns(*endpoint.table));
   return endpoint;
 }
 

@@ -97,9 +97,9 @@ void Editor::replace(const Scope& file, Span span, std::string_view text) {
   if (fitted != file.file().text(span)) change_of(file).edits.push_back({span, std::move(fitted)});
 }
 
-void Editor::remove(const Scope& file, const Node& node) {
-  replace(file, with_surroundings(file.file(), span_with_doc(file.tree(), node)), "");
-}
+void Editor::remove(const Scope& file, const Node& node) { remove(file, span_with_doc(file.tree(), node)); }
+
+void Editor::remove(const Scope& file, Span span) { replace(file, with_surroundings(file.file(), span), ""); }
 
 void Editor::remove_item(const Scope& file, const Node& item) {
   const syntax::Tree& tree = file.tree();
@@ -171,14 +171,19 @@ void Editor::require(const Scope& file, std::string_view prefix) {
   }
 }
 
-Changes Editor::finish() {
+Changes Editor::take() {
   Changes changes;
-  const std::unique_ptr<project::Workspace> trial = workspace_.fork();
   for (auto& [path, change] : changes_) {
     settle_edits(change.edits);
-    trial->set_text(change.path, change.after());
     changes.push_back(change);
   }
+  return changes;
+}
+
+Changes Editor::finish() {
+  Changes changes = take();
+  const std::unique_ptr<project::Workspace> trial = workspace_.fork();
+  for (const FileChange& change : changes) trial->set_text(change.path, change.after());
   for (const Scope* file : files_) {
     const auto edited = changes_.find(real_path(*file));
     if (edited != changes_.end() && edited->second.path != file->path())

@@ -22,6 +22,7 @@ class Editor {
   void insert(const project::Scope& file, uint32_t at, std::string_view text) { replace(file, {at, at}, text); }
   /// Also removes its doc comment, and its lines if nothing else is on them.
   void remove(const project::Scope& file, const syntax::Node& node);
+  void remove(const project::Scope& file, Span span);
   /// For an argument or parameter: the same, with its comma.
   void remove_item(const project::Scope& file, const syntax::Node& item);
   /// Adds an argument to a call, or a parameter to a function, after the others.
@@ -34,6 +35,8 @@ class Editor {
 
   /// Refuses if the edits would bring a syntax error, or a name that cannot be found, into a file.
   Changes finish();
+  /// The edits, unchecked.
+  Changes take();
 
  private:
   FileChange& change_of(const project::Scope& file);

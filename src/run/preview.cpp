@@ -135,6 +135,10 @@ class PreviewEndpoints final : public SourceEndpoints {
 
 }  // namespace
 
+plan::Flow first_rows_of(const plan::Program& program, const std::string& name, size_t count) {
+  return first_rows_of(choose_subjects(program, {&name, 1}).front(), count);
+}
+
 Previews preview(plan::Program program, std::span<const std::string> names, size_t row_count, Session& session) {
   const std::vector<Subject> subjects = choose_subjects(program, names);
   Previews previews{std::vector<Preview>(subjects.size())};

@@ -1,0 +1,7 @@
+tenon_module(server USES base types io values syntax project formats plan check engine connect run ide
+    PACKAGES cpp-httplib libcrypto)
+target_compile_options(tenon_server PRIVATE $<$<CONFIG:Release>:-O1>)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+tenon_embed(tenon_server page_files ${PROJECT_SOURCE_DIR}/web/dist)
+tenon_embed(tenon_server sample_files ${PROJECT_SOURCE_DIR}/sample)
