@@ -13,6 +13,8 @@ namespace {
 
 bool has_date(Kind kind) { return kind == Kind::Date || kind == Kind::DateTime || kind == Kind::Timestamp; }
 
+bool is_month(const TimeFormat::Item& item) { return std::string_view("mbB").contains(item.directive); }
+
 class SpellingCompiler {
  public:
   SpellingCompiler(const Type& type, bool for_reading, const Options& endpoint)
@@ -108,6 +110,8 @@ class SpellingCompiler {
       lacks(fmt::format("has `%{}`, which can only be written", directive), "");
     else if (has_date(kind) && !format.find("Yy") && !own_.has("year"))
       lacks("has no year", "add `%Y`, or give it with `year:`");
+    else if (std::ranges::count_if(format.items(), is_month) > 1)
+      lacks("has the month twice", "`%m` is the month and `%M` the minute");
     else if (has_date(kind) && format.find("d") && !format.find("mbB"))
       lacks("has a day but no month", "`%m` is the month and `%M` the minute");
     else if ((kind == Kind::Time || format.find("M")) && !format.find("HI"))

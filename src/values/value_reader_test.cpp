@@ -100,8 +100,9 @@ TEST(ValueReader, RefusesOptionsThatCannotWork) {
   for (const Type& type :
        {formatted(Kind::Date, "dd/MM/yyyy"), formatted(Kind::Date, "%d/%M/%Y"), formatted(Kind::Date, "%d/%m"),
         formatted(Kind::Time, "%I:%M"), formatted(Kind::Timestamp, "%F %T"), formatted(Kind::Date, "%Y%Q"),
-        formatted(Kind::Int, "%Y"), formatted(Kind::Date, "%Y\xEF "), with(Kind::Timestamp, {{"zone", "localtime"s}}),
-        with(Kind::Timestamp, {{"zone", "Europe/../Europe/Berlin"s}}), with(Kind::Int, {{"thousands", "0"s}})})
+        formatted(Kind::Int, "%Y"), formatted(Kind::DateTime, "%F %H:%m"), formatted(Kind::Date, "%Y\xEF "),
+        with(Kind::Timestamp, {{"zone", "localtime"s}}), with(Kind::Timestamp, {{"zone", "Europe/../Europe/Berlin"s}}),
+        with(Kind::Int, {{"thousands", "0"s}})})
     EXPECT_EQ(spelling_problems(type, true).size(), 1U) << type.to_string();
 }
 
