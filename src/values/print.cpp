@@ -48,6 +48,12 @@ char* print_long_decimal(char* out, Int128 units, int scale) {
 }
 
 char* print_float(char* out, double value) {
+  // Where no exponent is needed, the printers of exact numbers lay out the digits faster than fmt does.
+  if (const double size = std::abs(value); size >= 1 && size < 1e15) [[likely]] {
+    const auto [digits, exponent] = fmt::detail::dragonbox::to_decimal(value);
+    if (exponent >= 0) return print_int(out, static_cast<int64_t>(value));
+    return print_decimal(out, value < 0 ? -Int128{digits} : Int128{digits}, -exponent);
+  }
   if (std::isfinite(value)) [[likely]]
     return fmt::format_to(out, FMT_COMPILE("{}"), value);
   const std::string_view name = std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";

@@ -53,7 +53,10 @@ std::span<const Played> ExtractParts::play(size_t part, Frame& all, Faults& all_
   all.bind(plan.slot, &values);
   Faults faults;
   const auto hand_on_faults = [&] {
-    for (Fault& fault : std::exchange(faults, {})) all_faults.emplace_back(std::move(fault)).row = rows[fault.row];
+    for (Fault& fault : std::exchange(faults, {})) {
+      fault.row = rows[fault.row];
+      all_faults.push_back(std::move(fault));
+    }
   };
   if (plan.condition) {
     const uint8_t* holds = truth(evaluate(*plan.condition, all.select(rows), context_, faults));

@@ -11,8 +11,9 @@ void Link::pass_bad_records(Batch& batch, Worker& worker, bool last) {
 }
 
 void FanOut::push(Batch& batch, Worker& worker, bool last) {
+  if (readers_.size() == 1) return readers_[0]->push(batch, worker, last);
   for (Operator* reader : readers_) {
-    Batch copy = readers_.size() == 1 ? std::move(batch) : batch;
+    Batch copy = batch;
     reader->push(copy, worker, last);
   }
 }
