@@ -51,6 +51,9 @@ class EntriesEndpoint {
       : frame_(frame), use_(use), endpoint_(endpoint), reads_(use.direction == formats::Direction::Read) {}
 
   void check(bool is_known) {
+    if (is_known && !reads_ && trim(endpoint_.subject).empty()) {
+      frame_.error(codes::invalid_option, *positional_arguments(use_.call)[1], "the base is empty");
+    }
     if (const auto filter = endpoint_.options.text("filter")) is_known &= bind_filter(*filter);
     if (use_.shape) {
       check_row();

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <future>
 
 #include "base/secrets.h"
 #include "connect/ldap/codes.h"
@@ -79,27 +81,28 @@ Link::Link(std::shared_ptr<const plan::Connection> connection, const Context& co
 }
 
 void Link::revive() {
-  pollfd socket{.fd = -1, .events = POLLIN};
-  api().ldap_get_option(handle(), LDAP_OPT_DESC, &socket.fd);
+  pollfd socket{.fd = descriptor(), .events = POLLIN};
   if (socket.fd < 0 || ::poll(&socket, 1, 0) != 0) connect();
 }
 
 void Link::connect() {
   LDAP* created = nullptr;
-  expect_sent(api().ldap_initialize(&created, address_.url.c_str()));
+  // The library would put no time limit on the handshake of ldaps://.
+  const std::string plain =
+      address_.security == Security::Tls ? "ldap" + address_.url.substr(address_.url.find(':')) : address_.url;
+  expect_sent(api().ldap_initialize(&created, plain.c_str()));
   handle_.reset(created);
   set_options();
   if (address_.security != Security::None) require_certificate();
   errno = 0;
   if (api().ldap_connect(handle()) != LDAP_SUCCESS) {
     const int cause = errno;
-    // Only a handshake that failed leaves a message.
-    if (!text_option(handle(), LDAP_OPT_DIAGNOSTIC_MESSAGE).empty()) throw untrusted();
     throw unreachable(fmt::format("cannot connect to {}", address_.url),
                       cause == ENOTCONN || cause == ECONNREFUSED ? "no server listens there"
                                                                  : "check the host, the port and the scheme");
   }
-  if (address_.security == Security::StartTls) start_tls();
+  if (address_.security == Security::StartTls) ask_for_tls();
+  if (address_.security != Security::None) shake_hands();
 
   // Otherwise each entry costs three system calls.
   Sockbuf* socket = nullptr;
@@ -147,7 +150,7 @@ void Link::require_certificate() const {
   }
 }
 
-void Link::start_tls() const {
+void Link::ask_for_tls() const {
   int request = 0;
   expect_sent(api().ldap_start_tls(handle(), nullptr, nullptr, &request));
   if (const Outcome outcome = outcome_of(await(request)); outcome.code != LDAP_SUCCESS) {
@@ -155,7 +158,27 @@ void Link::start_tls() const {
     failure.hint = "use ldaps://, or `starttls: false` to send everything, the password too, in the clear";
     throw failure;
   }
-  if (api().ldap_install_tls(handle()) != LDAP_SUCCESS) throw untrusted();
+}
+
+void Link::shake_hands() const {
+  std::promise<void> ended;
+  auto watch = std::async(std::launch::async, [this, socket = descriptor(), end = ended.get_future()] {
+    for (std::chrono::microseconds waited{}; waited < timeout_ && !is_interrupted(); waited += interruption_check) {
+      if (end.wait_for(interruption_check) == std::future_status::ready) return false;
+    }
+    ::shutdown(socket, SHUT_RDWR);
+    return true;
+  });
+  const int code = api().ldap_install_tls(handle());
+  ended.set_value();
+  if (watch.get()) give_up();
+  if (code != LDAP_SUCCESS) throw untrusted();
+}
+
+int Link::descriptor() const {
+  int socket = -1;
+  api().ldap_get_option(handle(), LDAP_OPT_DESC, &socket);
+  return socket;
 }
 
 void Link::log_in() const {
@@ -194,6 +217,11 @@ Message Link::await(int request) const {
     if (type > 0) return message;
     throw_if_interrupted();
   }
+  give_up();
+}
+
+void Link::give_up() const {
+  throw_if_interrupted();
   throw unreachable(fmt::format("{} gave no answer for {:g} s", address_.url, timeout_ / 1.0s),
                     "`timeout:` on the connection sets how long to wait");
 }
@@ -225,7 +253,9 @@ Failure Link::untrusted() const {
   const std::string cause = printable(text_option(handle(), LDAP_OPT_DIAGNOSTIC_MESSAGE));
   // GnuTLS has no words for a certificate that fails its check.
   const bool is_certificate = cause.contains("unknown error code") || cause.contains("certificate");
-  if (!is_certificate) return unreachable(fmt::format("cannot start TLS with {}: {}", address_.url, cause));
+  if (!is_certificate)
+    return unreachable(fmt::format("cannot start TLS with {}: {}", address_.url, cause),
+                       "check the port: ldaps:// is usually on 636, and ldap:// on 389");
   Failure failure(codes::directory_unreachable, fmt::format("the certificate of {} cannot be verified", address_.url));
   failure.hint = "it must be in date, name this host, and come from an authority of the system or of `ca: \"FILE\"`";
   return failure;

@@ -56,7 +56,10 @@ class Link {
   void connect();
   void set_options() const;
   void require_certificate() const;
-  void start_tls() const;
+  void ask_for_tls() const;
+  void shake_hands() const;
+  int descriptor() const;
+  [[noreturn]] void give_up() const;
   void log_in() const;
 
   Failure untrusted() const;
