@@ -42,8 +42,9 @@ build_packages=(
   libpq-dev
   libldap-dev
   libmariadb-dev
+  librdkafka-dev
 )
-test_packages=(chromium groff-base zsh fish python3 python3-openpyxl slapd ldap-utils openssl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(chromium kcat logrotate groff-base zsh fish python3 python3-openpyxl slapd ldap-utils openssl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 

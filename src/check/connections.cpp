@@ -9,6 +9,7 @@
 #include "check/entries.h"
 #include "check/file_endpoints.h"
 #include "check/options.h"
+#include "check/topics.h"
 
 namespace tenon::check {
 namespace {
@@ -54,6 +55,7 @@ std::shared_ptr<const plan::Connection> read_connection(Frame& frame, const Node
 std::span<const ConnectionKind> connection_kinds() {
   static const std::vector<ConnectionKind> kinds = {
       ldap_connection(),
+      kafka_connection(),
       {"mariadb", "A MariaDB server.", "URL"},
       {"postgres", "A PostgreSQL server.", "URL"},
       {"spark", "A database in Spark's catalogue, for `--engine spark`.", "name"},

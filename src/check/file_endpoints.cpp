@@ -31,22 +31,22 @@ Type writable(const Type& type) { return type.is(Kind::Null) ? Kind::Text : with
 
 class FileEndpoint {
  public:
-  FileEndpoint(Frame& frame, const EndpointUse& use)
-      : frame_(frame),
-        use_(use),
-        format_(*formats::find_format(use.call.name)),
-        reads_(use.direction == Direction::Read) {}
+  FileEndpoint(Frame& frame, const EndpointUse& use, const formats::Format& format, formats::Spec spec = {})
+      : frame_(frame), use_(use), format_(format), reads_(use.direction == Direction::Read), spec_(std::move(spec)) {}
 
   plan::Endpoint check() {
     const bool has_path = read_path();
     const bool has_options = read_options();
     if (use_.shape) spec_.row = check_type(frame_, *use_.shape);
     const bool shape_is_sound = !use_.shape || is_sound(spec_.row);
-    if (has_options && shape_is_sound) {
-      find_row(has_path);
-      if (is_sound(spec_.row) && !frame_.session.schemas.has_stand_in(spec_.row)) validate(has_path);
-    }
+    if (has_options && shape_is_sound) check_row(has_path);
     return {std::string(format_.name), spec_.file, spec_.options, spec_.row, frame_.at(use_.call)};
+  }
+
+  Type check_row(bool has_path) {
+    find_row(has_path);
+    if (is_sound(spec_.row) && !frame_.session.schemas.has_stand_in(spec_.row)) validate(has_path);
+    return spec_.row;
   }
 
  private:
@@ -231,6 +231,12 @@ bool may_open(const Frame& frame, const std::string& path, const Node& named_by)
   return false;
 }
 
-plan::Endpoint check_file_endpoint(Frame& frame, const EndpointUse& use) { return FileEndpoint(frame, use).check(); }
+plan::Endpoint check_file_endpoint(Frame& frame, const EndpointUse& use) {
+  return FileEndpoint(frame, use, *formats::find_format(use.call.name)).check();
+}
+
+Type check_format_row(Frame& frame, const EndpointUse& use, const formats::Format& format, formats::Spec spec) {
+  return FileEndpoint(frame, use, format, std::move(spec)).check_row(false);
+}
 
 }  // namespace tenon::check

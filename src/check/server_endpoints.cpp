@@ -9,6 +9,7 @@
 #include "check/entries.h"
 #include "check/options.h"
 #include "check/tables.h"
+#include "check/topics.h"
 #include "check/type_parts.h"
 
 namespace tenon::check {
@@ -30,6 +31,7 @@ std::span<const ServerEndpoint> server_endpoints() {
       entries_endpoint(),
       query_endpoint(),
       table_endpoint(),
+      topic_endpoint(),
   };
   return all;
 }

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "connect/ldap/ldap_connector.h"
+#include "connect/kafka/kafka_connector.h"
 
 namespace tenon::connect {
 
@@ -14,6 +15,7 @@ Connectors::Connectors() {
   auto databases = std::make_unique<DatabaseConnector>(context_);
   databases_ = databases.get();
   all_.push_back(std::move(databases));
+  all_.push_back(make_kafka_connector(context_));
 }
 
 void Connectors::confirm() {

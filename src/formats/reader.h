@@ -30,6 +30,7 @@ struct Origins {
   std::string_view file;
   const int64_t* lines = nullptr;             ///< Where the record starts, from 1; null if there are no lines.
   const std::string_view* records = nullptr;  ///< As it was read, without its line end, in valid UTF-8; may be null.
+  const std::string_view* files = nullptr;    ///< In place of `file`, where it differs from row to row.
 };
 
 /// One worker's share of reading. It holds one block at a time, and reuses its buffers.

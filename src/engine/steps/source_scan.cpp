@@ -31,7 +31,9 @@ class BlockTag final : public FieldSource {
     if (index == tag_field::line) return origins_->lines ? &make_column(arena_, rows_, origins_->lines) : nullptr;
     if (index == tag_field::record) return origins_->records ? &make_column(arena_, rows_, origins_->records) : nullptr;
     int64_t* numbers = arena_.allocate<int64_t>(rows_);
-    std::fill_n(numbers, rows_, places_.number_of(source_, origins_->file));
+    if (!origins_->files) std::fill_n(numbers, rows_, places_.number_of(source_, origins_->file));
+    for (size_t row = 0; origins_->files && row < rows_; ++row)
+      numbers[row] = places_.number_of(source_, origins_->files[row]);
     return &make_column(arena_, rows_, numbers);
   }
 

@@ -43,11 +43,9 @@ const Column& with_sequence(Arena& arena, const Column* tag, const Column& seque
 
 int64_t Places::number_of(std::string_view source, std::string_view file) {
   const std::lock_guard lock(mutex_);
-  // Files are read one after another, so only a recent place can come again.
-  for (size_t place = places_.size(); place-- > 0 && place + 16 > places_.size();) {
-    if (places_[place].source == source && places_[place].file.value_or("") == file) return static_cast<int64_t>(place);
-  }
+  if (const auto known = numbers_.find({source, file}); known != numbers_.end()) return known->second;
   places_.push_back({names_.copy(source), file.empty() ? std::nullopt : std::optional(names_.copy(file))});
+  numbers_.emplace(std::pair(*places_.back().source, places_.back().file.value_or("")), places_.size() - 1);
   return std::ssize(places_) - 1;
 }
 

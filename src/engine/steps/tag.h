@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -37,6 +38,7 @@ class Places {
 
  private:
   std::mutex mutex_;
+  std::map<std::pair<std::string_view, std::string_view>, int64_t> numbers_;
   Arena names_;
   std::vector<Origin> places_;
 };
