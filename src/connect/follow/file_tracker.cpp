@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/codes.h"
+#include "connect/follow/archives.h"
 #include "io/input_file.h"
 #include "io/packing.h"
 
@@ -17,13 +18,6 @@ using Clock = std::chrono::steady_clock;
 /// A listing can miss a file that is being renamed, and a copy takes time to become a rotation.
 constexpr std::chrono::seconds patience(5);
 
-/// The original may itself have been renamed since.
-bool is_rotation_of(const std::string& path, const std::string& original) {
-  std::vector<std::string> names = names_before_rotation(original);
-  names.push_back(original);
-  return std::ranges::find_first_of(names, names_before_rotation(path)) != names.end();
-}
-
 /// The oldest first. Of two rotated in one tick of the clock, that is the one with the higher number.
 bool was_rotated_earlier(const FollowedFile& a, const FollowedFile& b) {
   if (a.is_live || b.is_live) return !a.is_live;
@@ -34,7 +28,10 @@ bool was_rotated_earlier(const FollowedFile& a, const FollowedFile& b) {
 }  // namespace
 
 FileTracker::FileTracker(std::string path, std::string_view saved, std::function<void(const std::string&)> warn)
-    : path_(fs::path(path).lexically_normal()), warn_(std::move(warn)), is_first_look_(saved.empty()) {
+    : path_(fs::path(path).lexically_normal()),
+      warn_(std::move(warn)),
+      is_first_look_(saved.empty()),
+      is_resuming_(!saved.empty()) {
   SavedReader reader(saved);
   for (size_t count = saved.empty() ? 0 : reader.size(); count > 0; --count) files_.emplace_back(reader);
   while (!look()) {
@@ -121,18 +118,64 @@ bool FileTracker::open_new_files(FoundFiles found, std::list<FollowedFile>& fres
   return true;
 }
 
-/// Reading goes on in the copy that rotation made, if there is one, and then from the start of the file.
-void FileTracker::recover_truncated(FollowedFile& file, std::list<FollowedFile>& fresh) {
+/// Goes on in the copy that rotation made of a file that is truncated or gone. False if there is none.
+bool FileTracker::go_on_in_copy(const FollowedFile& file, std::list<FollowedFile>& fresh) {
   for (FollowedFile& copy : fresh) {
-    if (copy.position.offset > 0 || copy.is_history || !is_rotation_of(copy.name, file.name)) continue;
+    const std::string name(io::without_packing_extension(copy.name));
+    if (copy.position.offset > 0 || copy.is_history || !is_rotation_of(name, file.name)) continue;
+    if (!file.is_open() && (name == copy.name || file.position.offset == 0)) continue;
     if (copy.holds(file.position)) {
       copy.move_to(file.position);
     } else {
-      copy.is_history = copy.is_earlier_copy(file.position);
+      copy.is_history = file.is_open() && copy.is_earlier_copy(file.position);
     }
-    if (copy.position.offset > 0 || copy.is_history) break;
+    if (copy.position.offset > 0 || copy.is_history) return true;
   }
-  file.move_to({});
+  return go_on_in_archive(file, fresh);
+}
+
+/// The archives that are newer than the one with the file's lines came and went unseen, so they are read too.
+bool FileTracker::go_on_in_archive(const FollowedFile& file, std::list<FollowedFile>& fresh) {
+  // With no record read, nothing tells its archive from an older one.
+  if (file.position.offset <= file.position.header_size) return false;
+  const std::string original(io::without_packing_extension(file.name));
+  std::vector<Archive> archives = find_archives(watch_.list(fs::path(original).parent_path()), original);
+  std::erase_if(archives, [&](const Archive& archive) {
+    const auto is_it = [&](const FollowedFile& known) { return known.status.identity == archive.status.identity; };
+    return std::ranges::any_of(files_, is_it) || std::ranges::any_of(fresh, is_it);
+  });
+  const auto open = [](const Archive& archive, FollowedFile& into) {
+    if (into.open(archive.path, archive.status.identity)) into.refresh();
+    return into.is_open();
+  };
+  for (size_t index = 0; index < archives.size(); ++index) {
+    FollowedFile own;
+    if (!file_starts_with(archives[index].path, file.position.first_bytes)) continue;
+    if (!open(archives[index], own) || !own.holds(file.position)) continue;
+    own.move_to(file.position);
+    fresh.push_back(std::move(own));
+    while (index-- > 0) {
+      if (FollowedFile newer; open(archives[index], newer)) fresh.push_back(std::move(newer));
+    }
+    return true;
+  }
+  return false;
+}
+
+void FileTracker::recover(std::list<FollowedFile>& fresh) {
+  for (auto file = files_.begin(); file != files_.end();) {
+    // One that was renamed may have grown just before the next began.
+    if (file->is_open() && !file->is_live) file->refresh();
+    if (file->is_truncated()) {
+      if (!go_on_in_copy(*file, fresh) && is_resuming_) {
+        warn_(fmt::format("{} was truncated while it was not being followed, so any lines after line {} are missed",
+                          file->name, std::max<int64_t>(0, file->position.line - 1)));
+      }
+      file->move_to({});
+    }
+    const bool is_gone = is_resuming_ && !file->is_open() && !file->is_history;
+    file = is_gone && go_on_in_copy(*file, fresh) ? files_.erase(file) : std::next(file);
+  }
 }
 
 /// The file that this is a copy of, if that has not been found truncated yet.
@@ -168,7 +211,7 @@ void FileTracker::forget_finished() {
     if (file.is_open()) return file.unread() == 0 && file.status.seconds_quiet() > patience.count();
     if (file.is_live) {
       warn_(
-          fmt::format("{} was removed or packed while it was not being followed, so any lines after line {} are missed",
+          fmt::format("{} was removed or moved while it was not being followed, so any lines after line {} are missed",
                       file.name, std::max<int64_t>(0, file.position.line - 1)));
     }
     return true;
@@ -189,15 +232,12 @@ bool FileTracker::look() {
   if (!find_renamed(found) || !open_new_files(std::move(found), fresh)) return false;
   if (has_unopened || !fresh.empty() || std::ranges::any_of(files_, &FollowedFile::is_truncated)) {
     if (!std::ranges::includes(rotated, rotated_among(find_files()))) return false;
-    for (FollowedFile& file : files_) {
-      // One that was renamed may have grown just before the next began.
-      if (file.is_open() && !file.is_live) file.refresh();
-      if (file.is_truncated()) recover_truncated(file, fresh);
-    }
+    recover(fresh);
     add(std::move(fresh));
   }
   forget_finished();
   is_first_look_ = false;
+  is_resuming_ = false;
   return true;
 }
 

@@ -35,7 +35,9 @@ class FileTracker {
   static std::vector<FileIdentity> rotated_among(const FoundFiles& found);
   bool find_renamed(FoundFiles& found);
   bool open_new_files(FoundFiles found, std::list<FollowedFile>& fresh) const;
-  void recover_truncated(FollowedFile& file, std::list<FollowedFile>& fresh);
+  bool go_on_in_copy(const FollowedFile& file, std::list<FollowedFile>& fresh);
+  bool go_on_in_archive(const FollowedFile& file, std::list<FollowedFile>& fresh);
+  void recover(std::list<FollowedFile>& fresh);
   const FollowedFile* original_of(const FollowedFile& file) const;
   void add(std::list<FollowedFile> fresh);
   void forget_finished();
@@ -45,6 +47,8 @@ class FileTracker {
   FolderWatch watch_;
   std::list<FollowedFile> files_;
   bool is_first_look_;
+  /// True for the first look after a checkpoint.
+  bool is_resuming_;
 };
 
 }  // namespace tenon::connect

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
+#include <algorithm>
 #include <chrono>
 
 namespace tenon::connect {
@@ -47,6 +48,12 @@ std::vector<std::string> names_before_rotation(const std::string& path) {
     }
   }
   return names;
+}
+
+bool is_rotation_of(const std::string& path, const std::string& original) {
+  std::vector<std::string> names = names_before_rotation(original);
+  names.push_back(original);
+  return std::ranges::find_first_of(names, names_before_rotation(path)) != names.end();
 }
 
 // Where the system has no watch to spare, or the files are on another machine, the regular look still finds changes.

@@ -37,6 +37,9 @@ std::optional<FileStatus> status_of(const io::Descriptor& file);
 /// The names that rotation may have given this one: app.log for app.log.1, app.log-20240101 and app.1.log.
 std::vector<std::string> names_before_rotation(const std::string& path);
 
+/// The original may itself have been renamed since.
+bool is_rotation_of(const std::string& path, const std::string& original);
+
 /// Lists folders, and notices when their files change.
 class FolderWatch {
  public:

@@ -5,7 +5,9 @@
 #include <system_error>
 
 #include "base/codes.h"
+#include "connect/follow/archives.h"
 #include "io/encoding.h"
+#include "io/packing.h"
 
 namespace tenon::connect {
 namespace {
@@ -74,7 +76,7 @@ bool FollowedFile::open(const std::string& path, FileIdentity expected) {
   if (!file.is_open() && errno != ENOENT) fail_to_read(path);
   const std::optional<FileStatus> found = file.is_open() ? status_of(file) : std::nullopt;
   if (!found || found->identity != expected) return false;
-  file_ = std::move(file);
+  file_ = io::packing_of(path) ? unpacked_copy(file, path) : std::move(file);
   name = path;
   status = {expected};
   return true;
@@ -82,6 +84,7 @@ bool FollowedFile::open(const std::string& path, FileIdentity expected) {
 
 void FollowedFile::refresh() {
   const FileStatus before = std::exchange(status, status_of(file_).value_or(status));
+  status.identity = before.identity;  // An archive is read from a copy.
   if (status.size == before.size && status.changed_at == before.changed_at && is_quiet()) return;
   seen_ = position_at(status.size);
   is_truncated_ = !holds(position);

@@ -53,7 +53,9 @@ class Follower final : public SourceEndpoints {
     refuse_to_leave_flows_behind();
     engine::Settings settings = session_.settings;
     settings.interrupted = nullptr;
-    return {engine::execute(program_, flows_, *this, settings), targets_.outcomes()};
+    Result result{engine::execute(program_, flows_, *this, settings)};
+    result.targets = targets_.outcomes(result.failure && !result.failure->may_pass);
+    return result;
   }
 
   bool has_progressed() const { return rounds_saved_ > 0; }

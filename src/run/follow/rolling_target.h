@@ -19,6 +19,7 @@ class RollingTarget final : public formats::Writer {
   bool is_open() const { return destination_ != nullptr; }
   void prepare();
   void commit();
+  std::optional<uint64_t> rows_kept() const { return is_open() ? destination_->rows_kept() : std::nullopt; }
 
   std::unique_ptr<formats::BlockWriter> make_block_writer() override;
   void finish() override {}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "connect/follow/same_header.h"
 #include "plan/endless.h"
 #include "run/selection.h"
 
@@ -29,7 +30,10 @@ StreamTargets::StreamTargets(const plan::Program& program, const std::vector<siz
   resumed_.file_lengths.clear();
   file.save(resumed_, false);
   files_->advance(number_, true);
-  for (Target& target : targets_) target.writer.open();
+  for (Target& target : targets_) {
+    if (target.rolls) connect::refuse_other_header(target.endpoint);
+    target.writer.open();
+  }
 }
 
 void StreamTargets::add(size_t flow, bool holds_rejects, Session& session) {
@@ -90,9 +94,12 @@ size_t StreamTargets::rotation_size() const {
   return static_cast<size_t>(least);
 }
 
-std::vector<TargetOutcome> StreamTargets::outcomes() const {
+std::vector<TargetOutcome> StreamTargets::outcomes(bool counts_kept) const {
   std::vector<TargetOutcome> outcomes;
-  for (const Target& target : targets_) outcomes.push_back(target.outcome);
+  for (const Target& target : targets_) {
+    outcomes.push_back(target.outcome);
+    if (counts_kept) outcomes.back().rows_kept = target.writer.rows_kept();
+  }
   return outcomes;
 }
 

@@ -27,7 +27,8 @@ class StreamTargets {
   bool needs_rotation() const { return files_->needs_rotation(); }
   /// The least `rotate:` size.
   size_t rotation_size() const;
-  std::vector<TargetOutcome> outcomes() const;
+  /// Counting the rows that a target has kept may wait for its server.
+  std::vector<TargetOutcome> outcomes(bool counts_kept) const;
 
  private:
   struct Target {
