@@ -65,10 +65,16 @@ Term arithmetic(Call& call) {
   Term& a = call.operands[0];
   Term& b = call.operands[1];
   if (a.is_exact_number() && b.is_exact_number()) return exact_arithmetic(call.composer, call.name, a, b, call.result);
-  const auto is_count = [](const Term& x) { return x.kind() == Kind::Duration || x.kind() == Kind::Int; };
+  const auto is_count = [](const Term& x) {
+    return x.kind() == Kind::Duration || (x.is_exact_number() && x.type.scale() == 0);
+  };
   if (is_count(a) && is_count(b) && call.name != "/") {
-    const auto as_int = [&](const Term& x) { return make_term(Kind::Int, call.composer.use(x).sql); };
-    return make_term(call.result, exact_arithmetic(call.composer, call.name, as_int(a), as_int(b), Kind::Int).sql);
+    const auto as_int = [&](const Term& x) {
+      return x.kind() == Kind::Duration ? make_term(Kind::Int, call.composer.use(x).sql)
+                                        : convert_number(call.composer, x, Kind::Int);
+    };
+    a = as_int(a);
+    return make_term(call.result, exact_arithmetic(call.composer, call.name, a, as_int(b), Kind::Int).sql);
   }
   if (call.name == "+" && (a.kind() == Kind::Duration || b.kind() == Kind::Date)) std::swap(a, b);
   return call.by_rule();

@@ -8,7 +8,7 @@
 namespace tenon::sql {
 namespace {
 
-constexpr size_t longest_repeated = 48;
+constexpr size_t longest_repeated = 32;
 /// Parsers limit how deep an expression is, SQLite's to about thirty calls.
 constexpr size_t longest_operand = 200;
 constexpr size_t longest_inline = 100'000;

@@ -45,9 +45,11 @@ class Joiner {
     prepare_right();
     const Rows right = std::exchange(composer_.rows, left);
     composer_.at = at_;
-    const std::string on = spell_on();
+    std::string on = spell_on();
     const std::string table = composer_.layers[right.layer].name;
     if (kind_ == JoinKind::Semi || kind_ == JoinKind::Anti) {
+      if (join_.condition || std::ranges::count(left_keys_, Kind::Text, &Term::kind))
+        on = composer_.format("@on_text($1)", {on});
       return composer_.filter(
           fmt::format("{}EXISTS (SELECT 1 FROM {} WHERE {})", kind_ == JoinKind::Anti ? "NOT " : "", table, on),
           "join");
@@ -94,7 +96,6 @@ class Joiner {
   void prepare_left() {
     left_keys_ = prepare_keys(join_.left_keys);
     if (!keeps_right()) return;
-    set_faults_aside();
     if (!composer_.rows.order.empty())
       composer_.rows.order = {composer_.format("@ascending($1)", {composer_.position()})};
     const std::string found = mark_rows("left");
@@ -131,12 +132,11 @@ class Joiner {
   }
 
   void combine(const Rows& right, const std::string& table, const std::string& on) {
-    // A bad record must outlive an inner join.
-    const bool saves_faults = kind_ == JoinKind::Inner && !composer_.rows.fault.empty();
-    const std::string words = kind_ == JoinKind::Full        ? composer_.format("@full_join")
-                              : kind_ == JoinKind::Right     ? "RIGHT JOIN"
-                              : keeps_left() || saves_faults ? "LEFT JOIN"
-                                                             : "JOIN";
+    // A bad record stays, though it matches nothing.
+    const bool saves_faults = !keeps_left() && !composer_.rows.fault.empty();
+    const std::string_view full = left_keys_.empty() ? "@full_join_without_keys" : "@full_join";
+    const std::string words = keeps_left() || saves_faults ? composer_.format(keeps_right() ? full : "LEFT JOIN")
+                                                           : std::string(keeps_right() ? "RIGHT JOIN" : "JOIN");
     composer_.stack("join", {fmt::format("{} {} ON {}", words, table, on)});
     composer_.layers[composer_.rows.layer].is_open = false;
     Rows& rows = composer_.rows;

@@ -91,9 +91,9 @@ Term read_column(Composer& composer, const std::string& stored, const Field& fie
 void check_column(Composer& composer, const plan::TableColumn& column, const Term& value) {
   const bool is_narrow_float =
       value.kind() == Kind::Float && !composer.dialect.has_loose_types && !column.declared.starts_with("double");
+  const bool cuts_seconds = value.kind() >= Kind::Time && value.kind() <= Kind::Timestamp && column.fraction_digits < 6;
   const bool depends_on_session = value.kind() == Kind::Timestamp && composer.dialect.name == "mariadb";
-  if (!column.is_exact || column.type != value.type || is_narrow_float || depends_on_session ||
-      column.fraction_digits < 6) {
+  if (!column.is_exact || column.type != value.type || is_narrow_float || depends_on_session || cuts_seconds) {
     composer.refuse(
         fmt::format("Tenon checks what goes into the column `{}`, which is {}", column.name, column.declared));
   }

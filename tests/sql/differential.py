@@ -77,11 +77,10 @@ def drop_those_that_do_not_check(checks, head):
     return [check for place, check in enumerate(checks) if place not in wrong]
 
 
-def run_in_tenon(checks, head, place):
+def run_in_tenon(check, head):
     """The rows of a flow, or None if it fails. Of an expression, the value for each row that is not a bad record."""
-    check = checks[place]
     if check.steps:
-        flow = check.flow(place, 'into jsonl("-")')
+        flow = check.flow(0, 'into jsonl("-")')
     else:
         flow = f'flow k {{ from r in v let y = try({{ x: {check.shown()} }}) where y is not null map {{ r.id, y.x }} into jsonl("-") }}'
     Path("one.tenon").write_text(head + flow)
@@ -90,10 +89,24 @@ def run_in_tenon(checks, head, place):
     return None if done.returncode else [(row["id"], row["x"]) for row in map(json.loads, done.stdout.splitlines())]
 
 
+def head_for(name):
+    return f'connection db = {ENGINES[name].connection}\nsource v = table(db, "v") {SHAPE}\n{INPUTS}'
+
+
+def differs_when_split(name, check, head, rng):
+    """A `pause` has no SQL, so the steps before it are pushed down if they can be, and the rest run in Tenon."""
+    steps = check.steps.split("  ")
+    steps.insert(rng.randint(1, len(steps)), "pause 0ms")
+    split = Check(check.kind, check.value, " ".join(steps))
+    differs = run_in_tenon(split, head_for(name)) != run_in_tenon(check, head)
+    if differs:
+        print(f"{split.steps} {split.value}: pushdown makes it differ")
+    return differs
+
+
 def statements_for(name, checks):
     """Each statement is changed to give its rows' faults in a column, where it would have raised the first."""
-    head = f'connection db = {ENGINES[name].connection}\nsource v = table(db, "v") {SHAPE}\n{INPUTS}'
-    Path("all.tenon").write_text(head + "".join(check.flow(place) for place, check in enumerate(checks)))
+    Path("all.tenon").write_text(head_for(name) + "".join(check.flow(place) for place, check in enumerate(checks)))
     done = tenon("sql", "all.tenon", "--dialect", name, "--keep-going", *(f"k{place}" for place in range(len(checks))))
     assert done.stdout, done.stderr
     preamble, *parts = re.split(r"^-- flow k(\d+)\n", done.stdout, flags=re.M)
@@ -170,12 +183,14 @@ def main():
         answers[cells[0]].append(cells[1:])
     found, failures, compared = defaultdict(set), 0, 0
     for place, check in enumerate(checks):
-        wrong, mark = judge(check, run_in_tenon(checks, head, place), answers[f"k{place}"], rows) if place in statements else ([], "no")
+        wrong, mark = judge(check, run_in_tenon(check, head), answers[f"k{place}"], rows) if place in statements else ([], "no")
         found[check.builtin].add(mark)
         compared += mark != "no"
         if wrong:
             failures += 1
             print(f"k{place}: {check.steps} {check.value}: {len(wrong)} differ, such as\n  {wrong[0]}")
+    if options.engine in ("sqlite", "postgres", "mariadb"):
+        failures += sum(differs_when_split(options.engine, check, head, rng) for check in checks if "  " in check.steps)
     if failures:
         sys.exit("\n".join(line[:300] for line in errors.splitlines() if re.search("rror|ERROR|SQLSTATE", line) or options.engine == "sqlite"))
 

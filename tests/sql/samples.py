@@ -136,7 +136,7 @@ def random_expression(rng: random.Random, kind, depth, names):
 
 
 def random_flow(rng: random.Random):
-    """Gives steps and a text for each row. The order is defined, since both inputs are sorted."""
+    """Gives steps, two spaces apart, and a text for each row. The order is defined, since both inputs are sorted."""
     steps = ["from r in " + rng.choice(["sorted"] * 4 + ["union(sorted, few)"])]
     shown = ["r.id", "r.t"]
     for step in rng.sample(range(8), rng.randint(1, 4)):
@@ -169,4 +169,4 @@ def random_flow(rng: random.Random):
             "any(r.b)", "all(r.b)", "first(r.s)", "last(r.n)", "sum(from x in r where x.m != 0 map div(x.n, x.m))",
             "try(max(from x in r map x.n % x.m))"], 4)
         steps += rng.sample(["limit 3", "where count(r) > 1", "order by count(r) desc"], rng.randint(0, 2))
-    return " ".join(steps), "concat(" + ', "|", '.join(f'text({value}) ?? "null"' for value in shown) + ")"
+    return "  ".join(steps), "concat(" + ', "|", '.join(f'text({value}) ?? "null"' for value in shown) + ")"

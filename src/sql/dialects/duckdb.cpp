@@ -22,7 +22,7 @@ constexpr Rule rules[] = {
      "escape = '\"', comment = '',\n  all_varchar = true, allow_quoted_nulls = false, hive_partitioning = false)"},
     {"@jsonl_view",
      "CREATE OR REPLACE TEMPORARY VIEW #1 AS\nFROM read_ndjson_objects($2, hive_partitioning = false) AS lines(line)"},
-    {"@has_cells", "coalesce(*COLUMNS(*)) IS NOT NULL"},
+    {"@has_cells", "coalesce(*COLUMNS(*)) >= ''"},
     {"@json_root", "line"},
     {"@json_member", "$1 -> $3"},
     {"@json_text", "$1 ->> '$'"},

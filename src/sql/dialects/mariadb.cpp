@@ -24,6 +24,8 @@ constexpr Rule rules[] = {
     {"@ascending", "$1 IS NULL, $1"},
     {"@descending", "$1 DESC"},
     {"@full_join", "!MariaDB has no full join"},
+    // It would remember a subquery's answer, and give it for any text that the column's collation calls equal.
+    {"@on_text", "#1 AND rand() < 2"},
     // It has no function that raises an error of one's own.
     {"@or_raise", "CASE WHEN $2 IS NULL THEN $1 WHEN exp(710 + length($2)) = 0 THEN NULL END"},
     {"null(bool)", "@int(NULL)"},

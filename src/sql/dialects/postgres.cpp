@@ -32,6 +32,7 @@ constexpr Rule rules[] = {
     {"@bytes_literal", "decode($1, 'hex')"},
     {"@fence", "OFFSET 0"},
     {"@or_raise", "CASE WHEN $2 IS NULL THEN $1 WHEN CAST($2 AS integer) = 0 THEN NULL END"},
+    {"@full_join_without_keys", "!PostgreSQL has a full join only on an equality"},
     {"@upsert", "ON CONFLICT ($1) DO #2"},
     {"null(bytes)", "CAST(NULL AS bytea)"},
     {"read(decimal, int, int)", "$1", {{codes::invalid_number, "$1 = 'NaN'"}}},

@@ -41,6 +41,8 @@ constexpr Rule rules[] = {
     {"@ascending", "$1 NULLS LAST"},
     {"@descending", "$1 DESC NULLS LAST"},
     {"@full_join", "FULL JOIN"},
+    {"@full_join_without_keys", "@full_join"},
+    {"@on_text", "$1"},
     {"@sum", "sum($1)#2"},
     {"key(text)", "@exact($1)"},
     {"key(any)", "$1"},
