@@ -52,12 +52,14 @@ std::function<void(Session&)> with_whole_plan(void (*pass)(Session&)) {
 }  // namespace
 
 Checked check_script(const project::Scope& scope, const Environment& environment) {
+  if (environment.targets_only) return run_passes(scope, environment, nullptr, check_wanted);
   Checked all = run_passes(scope, environment, nullptr, with_whole_plan(check_declarations));
   const auto is_mistake = [](const Diagnostic& found) {
     return found.severity == Severity::Error && found.code != codes::missing_setting;
   };
   const auto is_declared = [&](const std::string& name) {
-    return scope.declared(Syntax::Flow, name) || scope.declared(Syntax::Source, name);
+    return scope.declared(Syntax::Flow, name) || scope.declared(Syntax::Sync, name) ||
+           scope.declared(Syntax::Source, name);
   };
   const bool may_do_with_less = !all.program && !environment.wanted.empty() &&
                                 std::ranges::all_of(environment.wanted, is_declared) &&

@@ -9,10 +9,12 @@
 #include "check/expressions.h"
 #include "check/queries.h"
 #include "check/settings.h"
+#include "check/syncs.h"
 #include "check/tests.h"
 #include "check/type_parts.h"
 #include "check/user_functions.h"
 #include "plan/build.h"
+#include "plan/sync.h"
 
 namespace tenon::check {
 namespace {
@@ -54,22 +56,37 @@ Expr check_let(Session& session, const Node& node) {
   return reference;
 }
 
+/// What a sync's name means in a test. Until the test runs, it has no type.
+Expr entries_after(Session& session, const plan::Flow& flow) {
+  if (!session.test) return {};
+  flow.sync->result_source = session.program.sources.size();
+  session.program.sources.push_back({flow.name, {.row = flow.sync->entry}});
+  return plan::make_reference(ExprKind::Source, *flow.sync->result_source, Type::list(flow.sync->entry), {});
+}
+
 Expr check_flow(Session& session, const Node& node) {
   Frame frame{session, session.script};
-  plan::Flow flow{.name = std::string(node.name), .at = frame.name_at(node), .rows = check_query(frame, node)};
+  plan::Flow flow =
+      node.kind == Syntax::Sync
+          ? check_sync(frame, node)
+          : plan::Flow{.name = std::string(node.name), .at = frame.name_at(node), .rows = check_query(frame, node)};
+  if (flow.sync && session.environment.outputs.contains(node.name)) {
+    frame.name_error(codes::invalid_setting, node, "--out changes the path of a file, and a sync writes none");
+  }
   if (const Node* map = node.child(Syntax::Map)) flow.map_label = map->label();
   const Expr row =
       flow.rows.operands.empty() ? Expr{} : Expr{.type = flow.rows.type.item(), .at = flow.rows.operands[0].at};
-  if (const Node* into = node.child(Syntax::Into); into && !session.test) {
+  if (const Node* into = node.child(Syntax::Into); into && !session.test && !flow.sync) {
     flow.into = check_target(frame, *into->value(), row.type, row.at, assigned(session.environment.outputs, node.name));
   }
-  if (const Node* rejects = node.child(Syntax::Rejects)) {
+  if (const Node* rejects = node.child(Syntax::Rejects); rejects && !session.environment.targets_only) {
     flow.rejects = session.test ? plan::Target{{.row = plan::reject_type()}}
                                 : check_target(frame, *rejects->value(), plan::reject_type(), frame.at(*rejects));
   }
   flow.slot_count = frame.slot_count;
   const uint32_t position = position_in(session.program.flows, session, node);
   session.program.flows[position] = std::move(flow);
+  if (node.kind == Syntax::Sync) return entries_after(session, session.program.flows[position]);
   return plan::make_reference(ExprKind::Flow, position, Type::list(row.type), {});
 }
 
@@ -78,8 +95,8 @@ const Expr& value_of(Session& session, const Node& node) {
   const InProgress checking(session, {&session.script, &node});
   const auto check = node.kind == Syntax::Param    ? check_param
                      : node.kind == Syntax::Source ? check_source
-                     : node.kind == Syntax::Flow   ? check_flow
-                                                   : check_let;
+                     : node.kind == Syntax::Let    ? check_let
+                                                   : check_flow;
   const Expr& value = session.values[&node] = check(session, node);
   Frame{session, session.script}.note(node, value.type);
   return value;
@@ -93,6 +110,7 @@ void check_declaration(Session& session, const Node& node) {
     case Syntax::Let:
     case Syntax::Source:
     case Syntax::Flow:
+    case Syntax::Sync:
       value_of(session, node);
       break;
     case Syntax::Target:
@@ -112,9 +130,6 @@ void check_declaration(Session& session, const Node& node) {
       break;
     case Syntax::Connection:
       check_connection(session, node);
-      break;
-    case Syntax::Sync:
-      frame.unavailable(node, "sync");
       break;
     default:
       break;
@@ -141,7 +156,7 @@ void check_declarations(Session& session) {
   const auto declarations = session.script.tree().root().children;
   for (const Node* node : declarations) {
     if (node->kind == Syntax::Source) position_in(session.program.sources, session, *node);
-    if (node->kind == Syntax::Flow) position_in(session.program.flows, session, *node);
+    if (node->kind == Syntax::Flow || node->kind == Syntax::Sync) position_in(session.program.flows, session, *node);
   }
   check_unique_names(session);
   check_assignments(session);
@@ -151,9 +166,11 @@ void check_declarations(Session& session) {
 void check_wanted(Session& session) {
   std::vector<const Node*> wanted;
   for (const Node* node : session.script.tree().root().children) {
-    if (!is_value_declaration(*node) || std::ranges::count(session.environment.wanted, node->name) == 0) continue;
+    const bool may_be_wanted =
+        node->kind == Syntax::Sync || (is_value_declaration(*node) && !session.environment.targets_only);
+    if (!may_be_wanted || std::ranges::count(session.environment.wanted, node->name) == 0) continue;
     wanted.push_back(node);
-    if (node->kind == Syntax::Flow) position_in(session.program.flows, session, *node);
+    if (node->kind == Syntax::Flow || node->kind == Syntax::Sync) position_in(session.program.flows, session, *node);
   }
   Frame frame{session, session.script};
   for (const Node* node : wanted) read_declaration(frame, *node, *node);
@@ -165,7 +182,7 @@ bool is_value_declaration(const Node& node) {
 
 const Node* find_value_declaration(const project::Scope& scope, const Node& use) {
   if (use.kind == Syntax::ParamName) return scope.declared(Syntax::Param, use.name);
-  for (const Syntax kind : {Syntax::Source, Syntax::Flow, Syntax::Let}) {
+  for (const Syntax kind : {Syntax::Source, Syntax::Flow, Syntax::Let, Syntax::Sync}) {
     if (const Node* declared = scope.declared(kind, use.name)) return declared;
   }
   return nullptr;
@@ -179,6 +196,10 @@ std::vector<std::string> declared_names(const project::Scope& scope, Syntax kind
 
 Expr read_declaration(Frame& frame, const Node& declaration, const Node& use) {
   Session& session = frame.session;
+  if (declaration.kind == Syntax::Sync && use.kind == Syntax::Name && !use.enclosing(Syntax::Expect)) {
+    return frame.error(codes::misplaced, use, "a sync yields no rows, and only an `expect` can read its target",
+                       "declare the target as a `source` too");
+  }
   if (!session.may_use({&session.script, &declaration}, frame.at(use))) return {};
   Expr value = value_of(session, declaration);
   value.at = frame.at(use);
@@ -186,7 +207,7 @@ Expr read_declaration(Frame& frame, const Node& declaration, const Node& use) {
   if (declaration.kind == Syntax::Source && session.test && !find_given(session, declaration)) {
     return refuse_real_source(frame, declaration);
   }
-  if (is_sound(value.type) || frame.place == Place::Trial) return value;
+  if (is_sound(value.type) || frame.place == Place::Trial || declaration.kind == Syntax::Sync) return value;
   session.incomplete = true;
   const auto unreadable = session.unreadable.find(&declaration);
   if (unreadable != session.unreadable.end() && !session.failure && session.environment.purpose == Purpose::Run) {

@@ -32,6 +32,8 @@ struct Environment {
   Assignments outputs;  ///< `--out`, by flow
   /// The flows or sources that a command names. If there are any, what only others need may be missing.
   std::vector<std::string> wanted;
+  /// Of the wanted syncs, nothing is checked but the `into`, and so no source need be there.
+  bool targets_only = false;
   int64_t now = 0;
   /// Flows and examples become SQL, so they may call functions that have only `sql` bodies.
   bool runs_as_sql = false;

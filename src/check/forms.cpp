@@ -8,6 +8,7 @@
 #include "check/expressions.h"
 #include "check/records.h"
 #include "check/settings.h"
+#include "check/sync_rules.h"
 #include "check/type_parts.h"
 #include "plan/build.h"
 
@@ -129,6 +130,8 @@ Expr check_running(Frame& frame, const Node& call) {
 Form find_form(std::string_view name) {
   using enum plan::Running::Kind;
   static const std::map<std::string_view, Form> forms = {
+      {"changed", check_changed},
+      {"dn_of", check_dn_of},
       {"env", check_env},
       {"last_seen", check_running<LastSeen>},
       {"origin", check_origin},
@@ -139,6 +142,7 @@ Form find_form(std::string_view name) {
       {"switch", check_switch},
       {"try", check_try},
       {"union", check_union},
+      {"unique", check_unique},
       {"without", check_without},
   };
   const auto found = forms.find(name);

@@ -19,6 +19,8 @@ struct Name {
   bool is_item = false;  ///< It is one item of a `from` or a join, and so has an origin.
 };
 
+struct SyncScope;
+
 enum class Place : uint8_t {
   /// It runs, so all that it reads must be there.
   Script,
@@ -46,6 +48,8 @@ struct Frame {
   /// The slots that `origin` has asked for, by the slot of the item.
   std::map<plan::Slot, plan::Slot> origins;
   int enclosing_tries = 0;
+  /// Null outside a sync.
+  SyncScope* sync = nullptr;
   /// In a shared frame: a function called here that has only `sql` bodies.
   std::string database_only;
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "check/codes.h"
+#include "plan/sync.h"
 
 namespace tenon::check {
 namespace {
@@ -71,7 +72,11 @@ void check_row_order(Session& session) {
   // A flow with a mistake may be incomplete, or read itself.
   if (has_errors(session.diagnostics)) return;
   OrderChecker checker(session);
-  for (size_t flow = 0; flow < session.program.flows.size(); ++flow) checker.of_flow(flow);
+  for (size_t index = 0; const plan::Flow& flow : session.program.flows) {
+    if (!checker.of_flow(index++).has_cursor || !flow.sync || flow.sync->is_feed) continue;
+    session.report({codes::misplaced, flow.at, "a `cursor:` gives only new rows, so all older ones would seem to be missing",
+                    R"(make it a feed of changes with an `event` clause, such as `event "update"`)"});
+  }
 }
 
 }  // namespace tenon::check

@@ -7,6 +7,7 @@
 #include "formats/format.h"
 #include "plan/endless.h"
 #include "plan/walk.h"
+#include "plan/sync.h"
 
 namespace tenon::check {
 namespace {
@@ -17,6 +18,11 @@ class StreamChecker {
 
   void check(plan::Flow& flow) {
     input(flow.rows);
+    plan::for_each_formula(flow, [&](const Expr& formula) { whole(formula); });
+    if (flow.sync && !flow.sync->is_feed && plan::is_endless(program_, flow.rows)) {
+      report(flow.at, "a followed source never ends, so a sync can take it only as a feed of changes",
+             R"(add an `event` clause, such as `event "update"`)");
+    }
     for (auto* target : {&flow.into, &flow.rejects}) {
       if (*target) check_target((*target)->endpoint, plan::is_endless(program_, flow.rows));
     }

@@ -44,6 +44,11 @@ void check_given(Frame& frame, const Node& given) {
   Session& session = frame.session;
   const Syntax kind = kind_given(given);
   const Node* declared = session.script.declared(kind, given.name);
+  // The sync checks it, when the test runs.
+  if (kind == Syntax::Source && session.script.declared(Syntax::Sync, given.name)) {
+    check_expression(frame, *given.value());
+    return;
+  }
   if (!declared) {
     frame.name_error(codes::unknown_name, given,
                      fmt::format("there is no {} `{}`", kind == Syntax::Param ? "param" : "source", given.name),
@@ -119,7 +124,8 @@ bool add_claim(Session& session, const Node& claim) {
 const Node* find_given(const Session& session, const Node& declaration) {
   if (!session.test) return nullptr;
   for (const Node* given : session.test->all(Syntax::Given)) {
-    if (given->name == declaration.name && kind_given(*given) == declaration.kind) return given;
+    const Syntax kind = declaration.kind == Syntax::Sync ? Syntax::Source : declaration.kind;
+    if (given->name == declaration.name && kind_given(*given) == kind) return given;
   }
   return nullptr;
 }

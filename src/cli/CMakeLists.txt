@@ -1,4 +1,4 @@
-tenon_module(cli USES base types io values syntax project formats plan check engine sql connect run ide lsp server PACKAGES libutf8proc cpp-httplib)
+tenon_module(cli USES base types io values syntax project formats plan check engine sync sql connect run ide lsp server PACKAGES libutf8proc cpp-httplib)
 set_source_files_properties(dispatch.cpp PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS
     TENON_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 

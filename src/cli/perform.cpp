@@ -9,6 +9,7 @@
 #include "cli/quantities.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
+#include "sync/describe.h"
 
 namespace tenon::cli {
 namespace {
@@ -20,11 +21,20 @@ const run::TargetOutcome* find_target(const run::Result& result, size_t flow, bo
   return found == result.targets.end() ? nullptr : &*found;
 }
 
+/// Null for a flow that is no sync.
+const sync::Counts* find_changes(const run::Result& result, size_t flow) {
+  const auto found = std::ranges::find(result.syncs, flow, &run::SyncOutcome::flow);
+  return found == result.syncs.end() ? nullptr : &found->written;
+}
+
 std::string summary(const plan::Program& program, const run::Result& result, const engine::FlowOutcome& flow) {
-  std::string line =
-      fmt::format("{}: {} read, {} ", program.flows[flow.flow].name, spell_count(flow.read), spell_count(flow.written));
+  std::string line = fmt::format("{}: {} read, ", program.flows[flow.flow].name, spell_count(flow.read));
   const run::TargetOutcome* into = find_target(result, flow.flow, false);
-  line += into ? "written to " + into->name : "passed on";
+  if (const sync::Counts* changes = find_changes(result, flow.flow)) {
+    line += fmt::format("{} in {}", changes->total() ? describe_counts(*changes, true) : "no changes", into->name);
+  } else {
+    line += spell_count(flow.written) + (into ? " written to " + into->name : " passed on");
+  }
   line += fmt::format(", {} rejected", spell_count(flow.rejected));
   if (const auto* rejects = find_target(result, flow.flow, true); rejects && flow.rejected)
     line += " to " + rejects->name;
@@ -46,7 +56,12 @@ void print_aftermath(const run::Result& result) {
   std::vector<std::string> untouched;
   for (const run::TargetOutcome& target : result.targets) {
     const uint64_t rows = rows_sent(result, target);
-    if (target.committed || (target.is_direct && rows)) {
+    const sync::Counts* changes = target.holds_rejects ? nullptr : find_changes(result, target.flow);
+    if (changes && changes->total()) {
+      print_message(fmt::format("Already written to {}: {}", target.name, describe_counts(*changes, true)));
+    } else if (changes) {
+      untouched.push_back(target.name);
+    } else if (target.committed || (target.is_direct && rows)) {
       print_message(fmt::format("Already written to {}: {}", target.name, spell_count(rows, "row")));
     } else if (!target.is_direct) {
       untouched.push_back(target.name);

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <chrono>
 
 #include "base/usage_error.h"
 #include "cli/command.h"
@@ -7,47 +6,16 @@
 #include "cli/metrics_server.h"
 #include "cli/perform.h"
 #include "cli/quantities.h"
+#include "cli/report_file.h"
 #include "cli/script.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
-#include "io/output_file.h"
 #include "run/data_file.h"
-#include "run/report.h"
 #include "run/selection.h"
 #include "run/spark.h"
 
 namespace tenon::cli {
 namespace {
-
-/// The file of `--report`, if any. It is opened before the run, so that a wrong path costs no work.
-class ReportFile {
- public:
-  ReportFile(const std::optional<std::string>& path, connect::Claims& claims)
-      : path_(path.value_or("")), claims_(claims), file_(path ? io::create_output(*path) : nullptr) {}
-
-  /// Prints its own failure, which must not hide the run's.
-  bool write(const plan::Program& program, const run::Result& result) {
-    if (!file_) return true;
-    try {
-      if (!file_->is_direct()) claims_.claim(path_);
-      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-      file_->write(run::format_report(program, result, elapsed.count()));
-      file_->finish();
-      file_->commit();
-      return true;
-    } catch (const Failure& failure) {
-      print_failure(failure);
-      file_.reset();
-      return false;
-    }
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::string path_;
-  connect::Claims& claims_;
-  std::unique_ptr<io::OutputFile> file_;
-};
 
 void warn_of_misleading_paths(const plan::Program& program, const check::Environment::Assignments& outputs) {
   for (const plan::Flow& flow : program.flows) {
@@ -120,7 +88,7 @@ ExitStatus run_script(const Arguments& arguments) {
 Command run_command() {
   std::vector<Parameter> parameters = with_script_parameters({
       {"FILE", Arity::One, "The script"},
-      {"FLOW", Arity::Any, "The flows to run (default: all that have an `into`)"},
+      {"FLOW", Arity::Any, "The flows and syncs to run (default: all that have an `into`)"},
   });
   parameters.insert(
       parameters.end(),
@@ -135,11 +103,12 @@ Command run_command() {
           pushdown_parameter(),
           {"--engine", Arity::Optional, "What runs the flows: tenon (default) or spark", "NAME"},
           {"--master", Arity::Optional, "The Spark master, such as spark://host:7077 or local[*]", "URL"},
+          allow_deletes_parameter(),
           {"--max-rejects", Arity::Optional, "Fail if a flow rejects more records than this", "N"},
       });
   return {
       .name = "run",
-      .summary = "Run a script's flows and write their targets",
+      .summary = "Run a script's flows and syncs, and write their targets",
       .parameters = with_engine_parameters(std::move(parameters)),
       .examples = {"tenon run orders.tenon", "tenon run orders.tenon statements --set since=2024-01-01",
                    "tenon run orders.tenon --in orders=- --out statements=- <march.csv"},

@@ -49,6 +49,10 @@ Parameter pushdown_parameter() {
           "MODE"};
 }
 
+Parameter allow_deletes_parameter() {
+  return {"--allow-deletes", Arity::Optional, "Let each sync delete or retire up to this many entries", "N"};
+}
+
 std::vector<Parameter> with_script_parameters(std::vector<Parameter> parameters) {
   parameters.push_back(set_parameter());
   parameters.push_back({"--in", Arity::Any, "Read a source from this path; - is standard input", "SOURCE=PATH"});
@@ -79,6 +83,8 @@ void apply_options(const Arguments& arguments, run::Session& session) {
     session.connectors.context().state_prefix = folder / script->stem();
   }
   if (const auto mode = arguments.find("--pushdown")) session.pushdown = read_pushdown(*mode);
+  session.syncs.allowed_deletes = arguments.number("--allow-deletes", 0).value_or(0);
+  session.syncs.keeps_changes = arguments.has("--report");
   session.settings.max_rejects = arguments.number("--max-rejects", 0);
 }
 

@@ -92,7 +92,9 @@ Outcome execute(const plan::Program& program, const std::vector<size_t>& flows, 
                 const Settings& settings) {
   Execution execution(program, flows, endpoints, settings);
   execution.run();
-  return execution.outcome();
+  Outcome outcome = execution.outcome();
+  if (!outcome.failure) endpoints.conclude(outcome);
+  return outcome;
 }
 
 Value evaluate_constant(const plan::Expr& expression, uint32_t slot_count, int64_t now) {

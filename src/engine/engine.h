@@ -16,6 +16,7 @@
 
 namespace tenon::engine {
 
+struct Context;
 struct Outcome;
 
 /// A run that follows its sources, between two rounds. All that was read has been written, or waits in a step.
@@ -43,6 +44,11 @@ class Endpoints {
   virtual formats::Writer& rejects(size_t flow) = 0;
   /// Called in the order of the input, by one thread at a time.
   virtual void warn(const std::string& message) = 0;
+
+  /// For a sync, whose rules read globals: they are known before its first row, and last until `conclude` returns.
+  virtual void share(Context&) {}
+  /// After the last row of a run that has not failed. It may set the failure.
+  virtual void conclude(Outcome&) {}
 
   /// If true, endless sources are read in rounds, in each of which their readers give what there is for now.
   virtual bool follows() const { return false; }

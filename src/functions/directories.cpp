@@ -1,48 +1,23 @@
 #include <algorithm>
 
 #include "functions/catalog.h"
-#include "functions/hex.h"
+#include "functions/distinguished_name.h"
 #include "simd/scan.h"
-#include "values/digits.h"
 #include "values/utf8.h"
 
-// Distinguished names are spelled as RFC 4514 says.
 namespace tenon::functions {
 namespace {
 
-/// A name such as `cn`, or an OID.
-bool is_attribute(Text name) {
-  if (name.empty() || name[0] == '-' || name[0] == '.') return false;
-  return std::ranges::all_of(name, [numeric = is_digit(name[0])](char byte) {
-    return is_digit(byte) ||
-           (numeric ? byte == '.' : byte == '-' || (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z'));
-  });
-}
-
 Text make_dn(Row& row, Text attribute, Text value, Text parent) {
-  if (!is_attribute(attribute)) {
+  if (!is_attribute_name(attribute)) {
     return row.fail(codes::invalid_argument, "{} is not the name of an attribute", quote_value(attribute));
   }
   char* out = row.arena.reserve(attribute.size() + 3 * value.size() + parent.size() + 2);
   out = std::ranges::copy(attribute, out).out;
   *out++ = '=';
-  for (size_t at = 0; at < value.size(); ++at) {
-    const char byte = value[at];
-    const bool control = static_cast<uint8_t>(byte) < ' ';
-    const bool at_edge = (at == 0 && byte == '#') || (byte == ' ' && (at == 0 || at + 1 == value.size()));
-    const bool special = byte == ',' || byte == '+' || byte == '"' || byte == '\\' || (byte >= ';' && byte <= '>');
-    if (control || at_edge || special) *out++ = '\\';
-    out = control ? print_upper_hex(out, byte) : std::fill_n(out, 1, byte);
-  }
+  out = escape_dn_value(out, value);
   if (!parent.empty()) *out++ = ',';
   return row.arena.keep(std::ranges::copy(parent, out).out);
-}
-
-/// The place of the first `mark` that is not escaped, or the size of the text.
-size_t find_mark(Text dn, char mark) {
-  size_t at = 0;
-  while (at < dn.size() && dn[at] != mark) at += dn[at] == '\\' ? 2 : 1;
-  return std::min(at, dn.size());
 }
 
 Text skip_spaces(Text text) { return text.substr(std::min(text.find_first_not_of(' '), text.size())); }
@@ -52,7 +27,7 @@ std::optional<Text> take_rdn(Text& dn) {
   const Text rdn = dn.substr(0, find_mark(dn, ','));
   dn = skip_spaces(dn.substr(std::min(rdn.size() + 1, dn.size())));
   const size_t equals = rdn.find('=');
-  if (equals == Text::npos || !is_attribute(trim(rdn.substr(0, equals)))) return std::nullopt;
+  if (equals == Text::npos || !is_attribute_name(trim(rdn.substr(0, equals)))) return std::nullopt;
   const Text value = skip_spaces(rdn.substr(equals + 1));
   return value.substr(0, find_mark(value, '+'));
 }
@@ -62,16 +37,8 @@ NoValue not_a_dn(Row& row, Text dn) {
 }
 
 Text unescape(Row& row, Text dn, Text spelled) {
-  char* out = row.arena.reserve(spelled.size());
-  char* end = out;  // Spaces at the end count only if they are escaped.
-  for (size_t at = 0; at < spelled.size(); ++at) {
-    const bool escaped = spelled[at] == '\\';
-    if (escaped && ++at == spelled.size()) return not_a_dn(row, dn);
-    const int byte = escaped && at + 1 < spelled.size() ? parse_hex(&spelled[at]) : -1;
-    *out++ = byte < 0 ? spelled[at] : static_cast<char>(byte);
-    if (escaped || spelled[at] != ' ') end = out;
-    at += byte >= 0;
-  }
+  char* end = unescape_dn_value(row.arena.reserve(spelled.size()), spelled);
+  if (!end) return not_a_dn(row, dn);
   const Text value = row.arena.keep(end);
   if (simd::valid_utf8_prefix(value) < value.size()) return not_a_dn(row, dn);
   return value;

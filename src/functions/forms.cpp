@@ -45,6 +45,19 @@ void add_forms(Catalog& catalog) {
   catalog.add("union(...inputs: [record]) -> [record]",
               "Sources, flows or lists, end to end. Fields match by name, and one that an input lacks is null.",
               {"union([{ a: 1 }], [{ b: 2 }]) == [{ a: 1, b: null }, { a: null, b: 2 }]"});
+  catalog.group("In a sync");
+  catalog.add("changed(x: any) -> bool",
+              "In a rule: whether `x` differs from what it was for this key in the last good run. It is true for a key "
+              "that is new.",
+              {});
+  catalog.add("dn_of(key: text, sync?: text) -> text",
+              "The DN that the entry with that key has after this run, or null if there is none. It looks in the sync "
+              "that is named, or else in this one and then in those before it that write the same directory.",
+              {});
+  catalog.add("unique(value: text, attribute: text) -> text",
+              "The entry's present value of that attribute, if it has one. Otherwise `value`, with 2, 3 and so on "
+              "added until no other entry has it.",
+              {});
   catalog.group("Environment");
   catalog.add("env(name: text) -> text", "The value of an environment variable, named by a constant.", {});
 }

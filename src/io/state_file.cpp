@@ -30,11 +30,11 @@ Descriptor open_private(const std::string& path, int flags) {
   return file;
 }
 
-Descriptor write_anew(const std::string& path, int version, std::string_view bytes) {
+Descriptor write_anew(const std::string& path, std::string_view heading, std::string_view bytes) {
   // File systems flush a file that is truncated and rewritten, but not a new one.
   ::unlink(path.c_str());
   Descriptor file = open_private(path, O_EXCL);
-  write_fully(file.number(), heading(version, bytes), path);
+  write_fully(file.number(), heading, path);
   write_fully(file.number(), bytes, path);
   return file;
 }
@@ -68,14 +68,16 @@ std::optional<std::string> StateFile::load() const {
   throw failure;
 }
 
-void StateFile::save(std::string_view bytes) const {
-  const std::string fresh = path_ + ".new";
-  const Descriptor file = write_anew(fresh, version_, bytes);
-  if (::fdatasync(file.number()) != 0 || ::rename(fresh.c_str(), path_.c_str()) != 0) fail_to_write(path_, errno);
-  sync_to_disk(folder_of(path_));
-}
+void StateFile::save(std::string_view bytes) const { replace_privately(path_, heading(version_, bytes), bytes); }
 
-void StateFile::jot(std::string_view bytes) const { write_anew(path_, version_, bytes); }
+void StateFile::jot(std::string_view bytes) const { write_anew(path_, heading(version_, bytes), bytes); }
+
+void replace_privately(const std::string& path, std::string_view heading, std::string_view bytes) {
+  const std::string fresh = path + ".new";
+  const Descriptor file = write_anew(fresh, heading, bytes);
+  if (::fdatasync(file.number()) != 0 || ::rename(fresh.c_str(), path.c_str()) != 0) fail_to_write(path, errno);
+  sync_to_disk(folder_of(path));
+}
 
 void sync_to_disk(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));

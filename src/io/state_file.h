@@ -29,6 +29,9 @@ class StateFile {
   Descriptor lock_;
 };
 
+/// Replaces the file whole by one that only its owner can read, and waits until that is on disk.
+void replace_privately(const std::string& path, std::string_view heading, std::string_view bytes);
+
 /// Waits until a file's bytes, or a folder's names, are on disk.
 void sync_to_disk(const std::string& path);
 

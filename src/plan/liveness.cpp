@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "plan/sync.h"
 #include "plan/walk.h"
 
 namespace tenon::plan {
@@ -17,6 +18,8 @@ class DefinitionOrder {
   void add(Definition definition) {
     if (!seen_.insert(definition).second) return;
     add_read_by(body(definition));
+    if (definition.first == ExprKind::Flow)
+      for_each_formula(program_.flows[definition.second], [&](const Expr& formula) { add_read_by(formula); });
     order.push_back(definition);
   }
 
@@ -68,6 +71,11 @@ Liveness::Liveness(const Program& program, const std::vector<size_t>& written_fl
     definitions.add({ExprKind::Flow, static_cast<uint32_t>(flow)});
   }
   for (const Definition& definition : definitions.order | std::views::reverse) {
+    if (definition.first == ExprKind::Flow) {
+      LiveSlots in_rules;
+      for_each_formula(program.flows[definition.second],
+                       [&](const Expr& formula) { need(formula, Usage::whole(), in_rules); });
+    }
     LiveSlots live;
     need(definitions.body(definition), (definition.first == ExprKind::Flow ? flows_ : globals_)[definition.second],
          live);

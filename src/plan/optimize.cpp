@@ -8,6 +8,7 @@
 #include "plan/build.h"
 #include "plan/fold_groups.h"
 #include "plan/join_keys.h"
+#include "plan/sync.h"
 #include "plan/walk.h"
 
 namespace tenon::plan {
@@ -46,7 +47,10 @@ class Optimizer {
   void run() {
     for (Flow& flow : program_.flows) {
       trace_ = trace_of(flow);
-      within(flow.slot_count, [&] { stream(flow.rows); });
+      within(flow.slot_count, [&] {
+        stream(flow.rows);
+        for_each_formula(flow, [&](Expr& formula) { value(formula); });
+      });
     }
     for (Global& global : program_.globals) {
       trace_ = trace_of(global);

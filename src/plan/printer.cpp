@@ -2,9 +2,11 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "base/single_line.h"
+#include "plan/sync.h"
 #include "plan/walk.h"
 
 namespace tenon::plan {
@@ -101,11 +103,13 @@ class Printer {
     if (!seen_.emplace(ExprKind::Flow, index).second) return;
     const Flow& flow = program_.flows[index];
     inputs_of(flow.rows);
-    heading("flow " + flow.name);
-    query(flow.rows, 1, flow.map_label, index);
+    for_each_formula(flow, [&](const Expr& formula) { inputs_of(formula); });
+    heading((flow.sync ? "sync " : "flow ") + flow.name);
+    flow.sync ? steps(flow.rows, 1, index) : query(flow.rows, 1, flow.map_label, index);
     if (flow.into && is_written)
       print(1, located({"into " + endpoint_text(flow.into->endpoint)}, index, flow.rows.steps.size() + 1));
     if (flow.rejects) print(1, {"rejects into " + endpoint_text(flow.rejects->endpoint)});
+    if (flow.sync) rules(*flow.sync, flow.rows.operands[0]);
   }
 
   std::vector<size_t> written_flows;
@@ -136,12 +140,45 @@ class Printer {
     return line;
   }
 
-  void query(const Expr& query, int depth, const std::string& map_label = {}, std::optional<size_t> flow = {}) {
+  void rules(const Sync& sync, const Expr& row) {
+    const auto key = [&](size_t part) {
+      return fmt::format("{} = {}", sync.attributes[part].name, written(row.operands[part]));
+    };
+    const auto name = [](const Field& field) { return field.name; };
+    print(1, {"key " + listed(std::views::iota(size_t{0}, sync.key_count), key),
+              fmt::format("reads {} of {}, and pairs by hash", listed(sync.attributes, name),
+                          sync.is_feed && !sync.uses_unique ? "the entries that the feed names" : "all entries")});
+    if (sync.is_feed)
+      print(1, {"event " + written(row.operands[sync.key_count]), sync.is_adaptive ? "adaptive" : "strict"});
+    for (const Let& let : sync.late_lets) print(1, {describe(let).text, "once the row has its entry"});
+    if (sync.dn) print(1, {"dn " + written(*sync.dn)});
+    for (const Sync::Watch& watch : sync.watches)
+      print(1, {fmt::format("changed({})", watch.text), "keeps a digest for each key in the state"});
+    for (const Sync::Rule& rule : sync.rules) {
+      std::vector<std::string_view> events;
+      for (size_t bit = 0; bit < Sync::event_names.size(); ++bit) {
+        if (rule.events >> bit & 1) events.push_back(Sync::event_names[bit]);
+      }
+      print(1, {fmt::format("rule \"{}\" on {}{}", rule.title, fmt::join(events, ", "),
+                            rule.condition ? " when " + written(*rule.condition) : "")});
+      Location last;
+      for (const Sync::Action& action : rule.actions) {
+        if (std::exchange(last, action.at).span != action.at.span) print(2, {written({.at = action.at})});
+      }
+    }
+    if (sync.uses_dn_of) print(1, {"dn_of", "keeps the rows, and runs the rules again until no DN changes"});
+  }
+
+  void steps(const Expr& query, int depth, std::optional<size_t> flow) {
     for (const Step& step : query.steps) {
       const Line line = std::visit([](const auto& action) { return describe(action); }, step.action);
       print(depth, located(line, flow, &step - query.steps.data()), step.label);
       for_each_child(step, [&](const Expr& child) { queries_in(child, depth + 1); });
     }
+  }
+
+  void query(const Expr& query, int depth, const std::string& map_label = {}, std::optional<size_t> flow = {}) {
+    steps(query, depth, flow);
     const Expr& row = query.operands[0];
     const auto name = [](const Field& field) { return spell_field_name(field.name); };
     const bool is_record = row.kind == ExprKind::Record;

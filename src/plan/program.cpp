@@ -10,7 +10,9 @@ const Type& origin_type() {
   return type;
 }
 
-std::string trace_of(const Flow& flow) { return fmt::format("flow {} ({})", flow.name, flow.at.to_string()); }
+std::string trace_of(const Flow& flow) {
+  return fmt::format("{} {} ({})", flow.sync ? "sync" : "flow", flow.name, flow.at.to_string());
+}
 
 std::string trace_of(const Global& global) {
   return global.made_for.empty() ? fmt::format("let {} ({})", global.name, global.at.to_string()) : global.made_for;

@@ -46,6 +46,8 @@ struct Target {
   functions::Kernel fit;
 };
 
+struct Sync;
+
 struct Flow {
   std::string name;
   Location at;
@@ -56,6 +58,8 @@ struct Flow {
   std::string map_label;
   std::optional<Target> into;
   std::optional<Target> rejects;
+  /// Set for a sync. Its `into` then gets changes, and not these rows.
+  std::shared_ptr<Sync> sync;
 };
 
 /// A top-level `let` that is not a constant.

@@ -1,6 +1,7 @@
 #include "plan/reach.h"
 
 #include "plan/walk.h"
+#include "plan/sync.h"
 
 namespace tenon::plan {
 namespace {
@@ -20,8 +21,10 @@ void add_reach(const Program& program, const Expr& expression, Reach& reach) {
 
 Reach find_reach(const Program& program, std::span<const size_t> flows) {
   Reach reach;
-  for (const size_t flow : flows)
+  for (const size_t flow : flows) {
     if (reach.flows.insert(flow).second) add_reach(program, program.flows[flow].rows, reach);
+    for_each_formula(program.flows[flow], [&](const Expr& formula) { add_reach(program, formula, reach); });
+  }
   return reach;
 }
 

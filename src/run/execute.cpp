@@ -70,7 +70,8 @@ class Run final : public SourceEndpoints {
 
   void open_target(const plan::Endpoint& endpoint, size_t flow, bool holds_rejects) {
     connect::Connector& connector = session_.connectors.of(endpoint);
-    destinations_.push_back(connector.open_target(endpoint));
+    const bool is_sync = program_.flows[flow].sync && !holds_rejects;
+    destinations_.push_back(is_sync ? session_.syncs.open(program_, flow) : connector.open_target(endpoint));
     result_.targets.push_back({flow, holds_rejects, connector.describe(endpoint), destinations_.back()->is_direct()});
     writers_[{flow, holds_rejects}] = &destinations_.back()->writer();
   }
@@ -148,9 +149,11 @@ Result execute(const plan::Program& program, const std::vector<size_t>& flows, S
     throw as_failure({"it follows its source"}, program.flows[endless[0]], "a database");
   }
   Result result = ending.empty() ? Result() : Run(push_down(program, ending, session), ending, session).perform();
+  result.syncs = session.syncs.outcomes();
   if (result.failure || endless.empty()) return result;
   Result followed = follow(program, endless, session);
   result.failure = std::move(followed.failure);
+  result.syncs = session.syncs.outcomes();
   std::ranges::move(followed.flows, std::back_inserter(result.flows));
   std::ranges::move(followed.targets, std::back_inserter(result.targets));
   return result;

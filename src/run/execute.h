@@ -22,6 +22,7 @@ struct TargetOutcome {
 struct Result : engine::Outcome {
   /// Those that were opened, in the order declared.
   std::vector<TargetOutcome> targets;
+  std::vector<SyncOutcome> syncs;
 };
 
 /// Opens the flows' targets, runs the flows, and commits the targets if all succeed. A failure is in the result.

@@ -1,14 +1,17 @@
 #include "run/preview.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <map>
 
 #include "base/suggest.h"
 #include "base/usage_error.h"
 #include "plan/build.h"
+#include "run/nowhere.h"
 #include "run/pushdown/pushdown.h"
 #include "run/source_endpoints.h"
+#include "run/syncs/sync_job.h"
+#include "sync/describe.h"
 #include "values/json_printer.h"
 #include "values/value_printer.h"
 
@@ -71,10 +74,9 @@ plan::Flow first_rows_of(const Subject& subject, size_t count) {
           .into = plan::Target{{.row = row, .at = at}}};
 }
 
-/// Appends rows to a table as text, or drops them if there is no table.
+/// Appends rows to a table as text.
 class TableWriter final : public formats::Writer {
  public:
-  TableWriter() = default;
   TableWriter(Preview& table, const Type& row) : table_(&table), is_record_(row.is(Kind::Record)) {
     table.columns = is_record_ ? row.fields() : std::vector<Field>{{"value", row}};
   }
@@ -88,15 +90,12 @@ class TableWriter final : public formats::Writer {
     explicit Block(TableWriter& writer) : table_(writer.table_), is_record_(writer.is_record_) {}
 
     void encode(const Column& rows, Arena& arena, Faults&) override {
-      if (!table_) return;
       rows_.assign(rows.size, {});
       for (size_t index = 0; index < table_->columns.size(); ++index) {
         add_cells(table_->columns[index].type, is_record_ ? rows.field(index) : rows, arena);
       }
     }
-    void write() override {
-      if (table_) std::ranges::move(rows_, std::back_inserter(table_->rows));
-    }
+    void write() override { std::ranges::move(rows_, std::back_inserter(table_->rows)); }
     void discard() override {}
 
    private:
@@ -120,17 +119,42 @@ class TableWriter final : public formats::Writer {
   bool is_record_ = false;
 };
 
+bool is_sync(const plan::Program& program, const Subject& subject) {
+  return subject.rows.kind == plan::ExprKind::Flow && program.flows[subject.rows.index].sync;
+}
+
+/// A row for each attribute that changes, and one for each entry that is deleted.
+void add_changes(const sync::Changes& changes, size_t most_rows, Preview& table) {
+  for (const char* name : {"event", "key", "attribute", "removed", "added", "rule"})
+    table.columns.push_back({name, Kind::Text});
+  const auto listed = [](const std::vector<std::string>& values) {
+    return values.empty() ? std::nullopt : std::optional(fmt::format("{}", fmt::join(values, ", ")));
+  };
+  for (size_t index = 0; index < changes.all.size() && table.rows.size() < most_rows; ++index) {
+    sync::Description change = describe(changes, changes.all[index]);
+    if (change.kind == sync::Change::Kind::Delete || change.differences.empty())
+      change.differences = {{.rule = change.rule}};
+    for (const sync::Difference& each : change.differences) {
+      table.rows.push_back({std::string(name_of(change.kind)), change.key, std::string(each.attribute),
+                            listed(each.removed), listed(each.added), each.rule ? each.rule->title : ""});
+    }
+  }
+}
+
 class PreviewEndpoints final : public SourceEndpoints {
  public:
   using SourceEndpoints::SourceEndpoints;
 
-  formats::Writer& target(size_t flow) override { return tables.at(flow); }
+  formats::Writer& target(size_t flow) override {
+    if (program_.flows[flow].sync) return *session_.syncs.job_of(program_.flows[flow].name);
+    return tables.at(flow);
+  }
   formats::Writer& rejects(size_t) override { return nowhere_; }
 
   std::map<size_t, TableWriter> tables;
 
  private:
-  TableWriter nowhere_;
+  Nowhere nowhere_;
 };
 
 }  // namespace
@@ -146,15 +170,24 @@ Previews preview(plan::Program program, std::span<const std::string> names, size
   std::vector<size_t> flows;
   for (size_t index = 0; index < subjects.size(); ++index) {
     previews.tables[index].name = subjects[index].name;
+    if (is_sync(program, subjects[index])) continue;
     flows.push_back(program.flows.size());
     program.flows.push_back(first_rows_of(subjects[index], row_count + 1));
     endpoints.tables.try_emplace(flows.back(), previews.tables[index], subjects[index].rows.type.item());
+  }
+  session.syncs.only_plans = true;
+  for (const Subject& subject : subjects) {
+    if (!is_sync(program, subject) || session.syncs.job_of(subject.name)) continue;
+    session.syncs.open(program, subject.rows.index);
+    flows.push_back(subject.rows.index);
   }
   program = push_down(program, flows, session, true).program;
   engine::Outcome outcome = engine::execute(program, flows, endpoints, session.settings);
   previews.failure = std::move(outcome.failure);
   for (const engine::FlowOutcome& flow : outcome.flows) previews.rejected += flow.rejected;
   for (Preview& table : previews.tables) {
+    if (SyncJob* job = session.syncs.job_of(table.name))
+      add_changes(*job->reconciler().changes(), row_count + 1, table);
     table.has_more = table.rows.size() > row_count;
     if (table.has_more) table.rows.resize(row_count);
   }

@@ -30,8 +30,9 @@ struct Previews {
 /// A flow to add to the program, which gives the first rows of the flow or source with that name.
 plan::Flow first_rows_of(const plan::Program& program, const std::string& name, size_t count);
 
-/// Reads no more than the rows need, and writes nothing. With no name it takes the flows that have an `into`, else all
-/// flows, else the sources. Throws a usage error for an unknown name.
+/// A sync shows its changes, for which it reads everything. Otherwise it reads no more than the rows need, and writes
+/// nothing. With no name it takes the flows that have an `into`, else all flows, else the sources. Throws a usage error
+/// for an unknown name.
 Previews preview(plan::Program program, std::span<const std::string> names, size_t row_count, Session& session);
 
 }  // namespace tenon::run

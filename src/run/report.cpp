@@ -4,6 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "sync/describe.h"
+
 namespace tenon::run {
 namespace {
 
@@ -53,9 +55,20 @@ Json describe(const plan::Flow& flow, const engine::FlowOutcome& outcome) {
   object["steps"] = Json::array();
   for (const engine::StepOutcome& step : outcome.steps) object["steps"].push_back(describe(step));
   std::optional<Failure> error = outcome.error;
-  if (error && error->trace.empty()) error->trace = fmt::format("flow {} ({})", flow.name, flow.at.to_string());
+  if (error && error->trace.empty()) error->trace = plan::trace_of(flow);
   add_error(object, error);
   return object;
+}
+
+/// As further members of the printed object, since a tree of a million changes would take gigabytes.
+void add_changes(const std::vector<SyncOutcome>& syncs, std::string& object) {
+  std::vector<const sync::Changes*> all;
+  for (const SyncOutcome& outcome : syncs) {
+    for (const auto& changes : outcome.changes) all.push_back(changes.get());
+  }
+  object.replace(object.rfind('\n'), std::string::npos, ",\n");
+  sync::print_json_members(all, true, [&](std::string_view text) { object += text; });
+  object += "\n}";
 }
 
 }  // namespace
@@ -69,7 +82,9 @@ std::string format_report(const plan::Program& program, const Result& result, do
   report["flows"] = Json::array();
   for (const engine::FlowOutcome& flow : result.flows)
     report["flows"].push_back(describe(program.flows[flow.flow], flow));
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  std::string text = report.dump(2, ' ', false, Json::error_handler_t::replace);
+  if (!result.syncs.empty()) add_changes(result.syncs, text);
+  return text + '\n';
 }
 
 }  // namespace tenon::run

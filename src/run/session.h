@@ -8,6 +8,7 @@
 #include "connect/connectors.h"
 #include "engine/engine.h"
 #include "project/scope.h"
+#include "run/syncs/syncs.h"
 
 namespace tenon::run {
 
@@ -30,6 +31,7 @@ struct Session {
   void watch(const std::atomic<bool>& interrupted);
 
   connect::Connectors connectors;
+  Syncs syncs{connectors};
   check::Environment environment;
   engine::Settings settings;
   /// If set, it gets the size of the sources, where that is known, in the measure of `Context::bytes_read`.

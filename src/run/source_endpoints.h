@@ -19,6 +19,9 @@ class SourceEndpoints : public engine::Endpoints {
     if (const auto& warn = session_.connectors.context().warn) warn(message);
   }
 
+  void share(engine::Context& globals) override { session_.syncs.globals = &globals; }
+  void conclude(engine::Outcome& outcome) override { session_.syncs.settle(program_, outcome); }
+
  protected:
   const plan::Program& program_;
   Session& session_;

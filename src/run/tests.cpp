@@ -8,16 +8,18 @@
 #include "run/codes.h"
 #include "run/differences.h"
 #include "run/pushdown/split_flow.h"
+#include "run/nowhere.h"
+#include "run/syncs/rehearsals.h"
 
 namespace tenon::run {
 namespace {
 
 using Verdict = TestOutcome::Verdict;
 
-/// Keeps the last row that it is given, if it has a type for it.
+/// Keeps the last row that it is given.
 class RowKeeper final : public formats::Writer {
  public:
-  explicit RowKeeper(Type type = {}) : type_(std::move(type)) {}
+  explicit RowKeeper(Type type) : type_(std::move(type)) {}
 
   std::unique_ptr<formats::BlockWriter> make_block_writer() override { return std::make_unique<Block>(*this); }
   void finish() override {}
@@ -31,8 +33,7 @@ class RowKeeper final : public formats::Writer {
 
     void encode(const Column& rows, Arena&, Faults&) override { rows_ = &rows; }
     void write() override {
-      if (rows_->size > 0 && !keeper_.type_.is(Kind::Invalid))
-        keeper_.row = Value(keeper_.type_, *rows_, rows_->size - 1);
+      if (rows_->size > 0) keeper_.row = Value(keeper_.type_, *rows_, rows_->size - 1);
     }
     void discard() override {}
 
@@ -46,10 +47,11 @@ class RowKeeper final : public formats::Writer {
 
 class TestEndpoints final : public engine::Endpoints {
  public:
-  TestEndpoints(const plan::Program& program, Session& session) : program_(program), session_(session) {}
+  TestEndpoints(const plan::Program& program, Session& session) : program_(program), session_(session), rehearsals_(program, session.settings) {}
 
-  /// The only source that a test can have is an example's own SQL.
+  /// A test's only sources are a sync's entries and an example's own SQL.
   std::unique_ptr<formats::Reader> open_source(size_t source, const Usage& usage) override {
+    if (std::unique_ptr<formats::Reader> entries = rehearsals_.open_result(source)) return entries;
     const plan::Endpoint& query = program_.sources[source].endpoint;
     if (!query.connection) throw Failure(codes::test_failed, "a test reads no file");
     return session_.connectors.databases().open_source(query, usage);
@@ -63,7 +65,8 @@ class TestEndpoints final : public engine::Endpoints {
  private:
   const plan::Program& program_;
   Session& session_;
-  RowKeeper nowhere_;
+  Rehearsals rehearsals_;
+  Nowhere nowhere_;
 };
 
 /// Why a claim's row says that it does not hold.
@@ -79,9 +82,16 @@ std::vector<std::string> explain_claim(const syntax::Tree& tree, const syntax::N
 
 void run_claim(const syntax::Tree& tree, const syntax::Node& claim, const plan::Program& program, size_t flow,
                Session& session, TestOutcome& outcome) {
-  TestEndpoints endpoints(program, session);
-  const Value& row = endpoints.claims.try_emplace(flow, program.flows[flow].rows.type.item()).first->second.row;
-  const std::optional<Failure> failure = engine::execute(program, {flow}, endpoints, session.settings).failure;
+  Value row;
+  std::optional<Failure> failure;
+  try {
+    TestEndpoints endpoints(program, session);
+    endpoints.claims.try_emplace(flow, program.flows[flow].rows.type.item());
+    failure = engine::execute(program, {flow}, endpoints, session.settings).failure;
+    row = endpoints.claims.at(flow).row;
+  } catch (const Failure& of_a_sync) {
+    failure = of_a_sync;
+  }
   TestOutcome::Problem problem{{codes::test_failed, tree.location(*claim.value()), outcome.title + " failed"}};
   if (failure) {
     problem.details = {fmt::format("{}: {}", failure->code.id, failure->message)};

@@ -140,7 +140,7 @@ Selection select_values(const plan::Program& program, const plan::Flow& flow, si
 }
 
 bool reaches_target(const plan::Flow& flow, const Settings& settings, const plan::Connection* connection) {
-  if (!flow.into) return false;
+  if (!flow.into || flow.sync) return false;
   const plan::Endpoint& target = flow.into->endpoint;
   if (!target.connection) return find_rule(*settings.dialect, "@csv_view") != nullptr;
   if (target.format != "table") return false;
@@ -150,6 +150,7 @@ bool reaches_target(const plan::Flow& flow, const Settings& settings, const plan
 
 Translation translate_flow(const plan::Program& program, const plan::Flow& flow, const Settings& settings,
                            const std::string& path) {
+  if (flow.sync) throw Refusal{"a sync's rules run only in Tenon", flow.at};
   Composer composer(program, settings);
   Translation translation;
   const Type& item = flow.rows.type.item();

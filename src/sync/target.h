@@ -84,6 +84,8 @@ class Target {
                      const std::function<void(size_t place)>& done) = 0;
   /// True where writes are seen at once. Otherwise they wait for `commit`, and are undone without it.
   virtual bool is_direct() const = 0;
+  /// Does all that can still fail short of the commit.
+  virtual void prepare() {}
   virtual void commit() = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "connect/database/cursor.h"
 #include "connect/database/row_reader.h"
 #include "connect/database/table_writer.h"
+#include "connect/database/synced_table.h"
 
 namespace tenon::connect {
 namespace {
@@ -141,6 +142,10 @@ std::unique_ptr<formats::Reader> DatabaseConnector::open_source(const plan::Endp
 
 std::unique_ptr<TableTarget> DatabaseConnector::open_table(const plan::Endpoint& target) {
   return std::make_unique<Target>(database(target.connection), target);
+}
+
+std::unique_ptr<sync::Target> DatabaseConnector::open_sync_target(const plan::Endpoint& target) {
+  return open_synced_table(database(target.connection), target, describe(target));
 }
 
 void DatabaseConnector::confirm() {

@@ -34,6 +34,7 @@ class DatabaseConnector final : public Connector {
   std::optional<uint64_t> source_size(const plan::Endpoint& source) override;
   std::unique_ptr<formats::Reader> open_source(const plan::Endpoint& source, const Usage& usage) override;
   std::unique_ptr<Destination> open_target(const plan::Endpoint& target) override { return open_table(target); }
+  std::unique_ptr<sync::Target> open_sync_target(const plan::Endpoint& target) override;
   void confirm() override;
   std::optional<int64_t> read_mark(const plan::Endpoint& target, const std::string& name) override;
   void write_mark(const plan::Endpoint& target, const std::string& name, int64_t number) override;

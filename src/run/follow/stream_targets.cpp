@@ -42,7 +42,9 @@ void StreamTargets::add(size_t flow, bool holds_rejects, Session& session) {
   connect::Connector& connector = session.connectors.of(endpoint);
   connect::FileConnector& files = session.connectors.files();
   const bool rolls = plan::is_endless(program_, plan.rows);
-  const std::function open = [this, &endpoint, &connector, &files, rolls] {
+  const bool is_sync = plan.sync && !holds_rejects;
+  const std::function open = [this, &endpoint, &connector, &files, &session, flow, is_sync, rolls] {
+    if (is_sync) return session.syncs.open(program_, flow);
     if (&connector != &files) return connector.open_target(endpoint);
     return rolls ? files.open_target(endpoint, *files_) : files.open_target(endpoint, whole_files_);
   };

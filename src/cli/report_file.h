@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cli/terminal.h"
+#include "io/output_file.h"
+#include "run/report.h"
+
+namespace tenon::cli {
+
+/// The file of `--report`, if any. It is opened before the run, so that a wrong path costs no work.
+class ReportFile {
+ public:
+  ReportFile(const std::optional<std::string>& path, connect::Claims& claims)
+      : path_(path.value_or("")), claims_(claims), file_(path ? io::create_output(*path) : nullptr) {}
+
+  /// Prints its own failure, which must not hide the run's.
+  bool write(const plan::Program& program, const run::Result& result) {
+    if (!file_) return true;
+    try {
+      if (!file_->is_direct()) claims_.claim(path_);
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+      file_->write(run::format_report(program, result, elapsed.count()));
+      file_->finish();
+      file_->commit();
+      return true;
+    } catch (const Failure& failure) {
+      print_failure(failure);
+      file_.reset();
+      return false;
+    }
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::string path_;
+  connect::Claims& claims_;
+  std::unique_ptr<io::OutputFile> file_;
+};
+
+}  // namespace tenon::cli
