@@ -19,7 +19,6 @@ build_packages=(
   libcli11-dev
   libcpp-httplib-dev
   nlohmann-json3-dev
-  libtomlplusplus-dev
   libhwy-dev
   libisal-dev
   libutf8proc-dev

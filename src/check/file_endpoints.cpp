@@ -64,6 +64,16 @@ class FileEndpoint {
     if (path && path->empty() && !use_.path) frame_.error(codes::invalid_option, *positional[0], "the path is empty");
     spec_.file = use_.path ? *use_.path : path ? beside_script(frame_, *path) : "";
     if (!use_.path && path && !may_open(frame_, spec_.file, *positional[0])) spec_.file.clear();
+    if (use_.path.value_or(path.value_or("")).starts_with("~/")) {
+      frame_.error(codes::invalid_option, *positional[0], "`~` stands for the home folder only in a shell",
+                   R"(write the whole path, or `env("HOME") || "/…"`)");
+      return false;
+    }
+    if (!reads_ && !use_.path && format_.name != "xlsx" && spec_.file.ends_with(".xlsx")) {
+      frame_.error(codes::invalid_option, *positional[0],
+                   fmt::format("the name is a workbook's, but this target writes {}", format_.name),
+                   "write `xlsx(…)`, or change the name");
+    }
     return !spec_.file.empty();
   }
 
@@ -117,7 +127,8 @@ class FileEndpoint {
     } catch (const Failure& failure) {
       if (needs_data) {
         frame_.session.unreadable.emplace(use_.call.parent, failure);
-      } else {
+        if (open && has_path) warn_of_unknown_fields(failure);
+      } else if (!report_option_problems()) {
         const Node* option = find_option(use_.call, spec_.options.has("xsd") ? "xsd" : "schema");
         const bool names_file = failure.file.empty() || failure.message.contains(failure.file);
         frame_.error(codes::invalid_option, option ? *option : use_.call,
@@ -125,6 +136,16 @@ class FileEndpoint {
       }
       return std::nullopt;
     }
+  }
+
+  /// A run reports the failure itself, and a pipe is not expected to be read before one.
+  void warn_of_unknown_fields(const Failure& failure) const {
+    std::error_code ignored;
+    const bool is_pipe = spec_.file == "-" || std::filesystem::is_other(spec_.file, ignored);
+    if (is_pipe || frame_.session.environment.purpose != Purpose::Check) return;
+    frame_.session.report({failure.code, frame_.at(use_.call),
+                           "this source's fields are not known, so their uses are not checked: " + failure.message,
+                           failure.hint, Severity::Warning});
   }
 
   void fit_row() {
@@ -149,10 +170,23 @@ class FileEndpoint {
     }
     if (has_path) add_split_problems(problems);
     if (plan::is_endless({.options = spec_.options})) add_follow_problems(problems);
-    for (OptionProblem& problem : problems) {
+    report(problems);
+  }
+
+  /// False if the format finds nothing wrong with what the script itself says.
+  bool report_option_problems() const {
+    if (!format_.validate) return false;
+    std::vector<OptionProblem> problems = format_.validate(spec_, use_.direction);
+    if (!use_.shape) std::erase_if(problems, [](const OptionProblem& problem) { return problem.option.empty(); });
+    report(problems);
+    return !problems.empty();
+  }
+
+  void report(const std::vector<OptionProblem>& problems) const {
+    for (const OptionProblem& problem : problems) {
       const bool about_option = !problem.option.empty();
-      frame_.error(about_option ? codes::invalid_option : codes::invalid_shape, place_of(problem),
-                   std::move(problem.message), std::move(problem.hint));
+      frame_.error(about_option ? codes::invalid_option : codes::invalid_shape, place_of(problem), problem.message,
+                   problem.hint);
     }
   }
 

@@ -5,6 +5,7 @@
 #include "cli/perform.h"
 #include "cli/script.h"
 #include "cli/terminal.h"
+#include "formats/xlsx/xlsx.h"
 #include "run/conversion.h"
 
 namespace tenon::cli {
@@ -22,6 +23,17 @@ plan::Program compile_conversion(const std::string& script, const run::DataFile&
   throw failure;
 }
 
+void tell_what_is_left_out(const run::DataFile& source, const Arguments& arguments, const run::Session& session) {
+  if (const std::string each = source.options.text("each").value_or(""); !each.empty() && !arguments.has("--each")) {
+    print_message(fmt::format("taking a row from each {}; --each picks other rows", quote_value(each)));
+  }
+  if (const std::optional<std::string> sheet = source.options.text("sheet"); sheet && !arguments.has("--sheet")) {
+    const auto open = [&] { return session.environment.open(source.path); };
+    print_message(fmt::format("taking only the sheet {}; --sheet picks one of {}", quote_value(*sheet),
+                              formats::xlsx::list_sheets({source.path}, open)));
+  }
+}
+
 ExitStatus convert(const Arguments& arguments) {
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
@@ -33,9 +45,7 @@ ExitStatus convert(const Arguments& arguments) {
     print_data(script);
     return ExitStatus::Done;
   }
-  if (const std::string each = source.options.text("each").value_or(""); !each.empty() && !arguments.has("--each")) {
-    print_message(fmt::format("taking a row from each {}; --each picks other rows", quote_value(each)));
-  }
+  tell_what_is_left_out(source, arguments, session);
   session.environment.inputs["data"] = source.path;
   session.environment.outputs["convert"] = target.path;
   project::Workspace workspace;

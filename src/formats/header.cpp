@@ -109,6 +109,18 @@ std::vector<std::string> column_names(HeaderCells cells) {
   return names;
 }
 
+OptionSpec header_option() {
+  return {"header", OptionKind::Bool, "Whether a row names the columns. If not, fields go by position."};
+}
+
+OptionSpec other_columns_option() {
+  return {.name = "others",
+          .kind = OptionKind::Text,
+          .description = "Adds the columns that the shape does not name, as text.",
+          .choices = {"keep"},
+          .for_targets = false};
+}
+
 void add_table_problems(const Type& row, Direction direction, std::vector<OptionProblem>& problems) {
   if (row.is(Kind::Invalid)) return;
   if (!row.is(Kind::Record) || row.fields().empty())

@@ -20,6 +20,10 @@ inline constexpr size_t header_search_rows = 1000;
 /// cells at the end give no column.
 std::vector<std::string> column_names(HeaderCells cells);
 
+/// `header:` and `others:`.
+OptionSpec header_option();
+OptionSpec other_columns_option();
+
 /// Adds what keeps a row type, if there is one, from being a row of cells.
 void add_table_problems(const Type& row, Direction direction, std::vector<OptionProblem>& problems);
 

@@ -6,8 +6,6 @@
 #include <set>
 
 #include "formats/field_above.h"
-#include "values/digits.h"
-#include "values/utf8.h"
 
 namespace tenon::run {
 namespace {
@@ -48,25 +46,14 @@ void add_columns(const Type& record, const std::string& value, const std::string
   }
 }
 
-/// Whether XML 1.0 lets a name start with this character. The colon is kept for namespaces.
-bool starts_xml_name(char32_t code) {
-  if (code < 0xC0) return code == '_' || (code | 0x20) - 'a' < 26;
-  if (code < 0x2000) return code != 0xD7 && code != 0xF7 && code != 0x37E && (code < 0x300 || code >= 0x370);
-  return (code > 0x3000 && code < 0xD800) || (code >= 0xF900 && code < 0xFDD0);
-}
-
-std::string xml_name(const Field& field) {
-  if (field.name == "#text" && !field.type.is_nested()) return field.name;
-  const bool is_attribute = field.name.size() > 1 && field.name[0] == '@' && !field.type.is_nested();
-  std::string name;
-  for (const char *at = field.name.data() + is_attribute, *end = field.name.data() + field.name.size(); at < end;) {
-    const char* start = at;
-    const bool may_follow = is_digit(*at) || *at == '-' || *at == '.';
-    const bool may_start = starts_xml_name(decode_utf8(at));
-    if (may_follow && name.empty()) name = "_";
-    name += may_start || may_follow ? std::string_view(start, at) : "_";
+/// The XML writer escapes names itself, but it would take these characters for a prefix, a path, an attribute or text.
+std::string xml_name(std::string_view name, const Type& type) {
+  std::string escaped;
+  for (const char byte : name) {
+    const bool is_mark = byte == ':' || byte == '/' || (type.is_nested() && (byte == '@' || byte == '#'));
+    escaped += is_mark ? fmt::format("_x{:04X}_", int{byte}) : std::string(1, byte);
   }
-  return is_attribute ? "@" + name : name;
+  return escaped;
 }
 
 /// Gives `value` itself where XML can hold it as it is.
@@ -75,7 +62,7 @@ std::string as_xml(const Type& type, const std::string& value, int depth);
 bool add_elements(const Type& record, const std::string& value, int depth, Members& elements) {
   bool differs = false;
   for (const Field& field : record.fields()) {
-    const std::string name = xml_name({plain_name(record, field), field.type});
+    const std::string name = xml_name(plain_name(record, field), field.type);
     const std::string content = as_xml(field.type, field_of(value, field), depth);
     differs |= name != field.name || content != field_of(value, field);
     elements.add(name, content);
@@ -89,9 +76,8 @@ std::string as_xml(const Type& type, const std::string& value, int depth) {
   }
   if (!type.is(Kind::List)) return value;
   const std::string item = fmt::format("item{}", depth);
-  std::string content = as_xml(type.item(), item, depth + 1);
-  if (type.item().is(Kind::List)) content = "{ item: " + content + " }";
-  return content == item && !type.is_keyed() ? value : fmt::format("(from {} in {} map {})", item, value, content);
+  const std::string content = as_xml(type.item(), item, depth + 1);
+  return content == item ? value : fmt::format("(from {} in {} map {})", item, value, content);
 }
 
 /// What follows `map`, or nothing if the rows can go as they are.

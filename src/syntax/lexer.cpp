@@ -176,6 +176,7 @@ Complaint explain_invalid(std::string_view token) {
   const int32_t code = first_character(token).code;
   Complaint complaint{code > ' ' && code < 0x7F ? fmt::format("`{}` has no meaning here", token)
                                                 : fmt::format("the character U+{:04X} has no meaning here", code)};
+  if (code > 0x7F) complaint.hint = "a field's name that holds it stands in `backticks`";
   if (code == ';') complaint.hint = "remove it: nothing ends a step or a declaration";
   if (code == '&') complaint.hint = "write `and`, or `||` to join texts";
   if (code == '|') complaint.hint = "write `or`, or `||` to join texts";

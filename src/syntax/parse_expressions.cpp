@@ -70,7 +70,7 @@ Node* Grammar::conditional() {
   const Mark start = mark();
   take();
   add(expression(), Role::Condition);
-  add(accept("then") ? expression() : missing("`then`", at("=") ? "`==` compares" : ""), Role::Value);
+  add(accept("then") ? expression() : missing("`then`"), Role::Value);
   add(accept("else") ? expression() : missing("`else`", "every `if` has one; it may be `else null`"), Role::Else);
   return finish(start, Kind::If);
 }
@@ -79,9 +79,10 @@ Node* Grammar::operation(int loosest) {
   const Mark start = mark();
   Node* left = operand(loosest);
   for (bool compared = false;;) {
-    const Operator* found = at(":", 1) ? nullptr : find_operator(text());
+    const Operator* found = at(":", 1) ? nullptr : find_operator(at("=") ? "==" : text());
     if (!found || found->level < loosest || (found->variant == Variant::NotIn && !at("in", 1))) return left;
     Name sign = take();
+    if (sign.text == "=") report(codes::unexpected_token, sign.span, "`=` does not compare", "write `==`");
     if (std::exchange(compared, found->level == Comparison) && compared) {
       report(codes::needs_brackets, sign.span, "comparisons do not chain", "join them with `and`, or add brackets");
     }
@@ -152,7 +153,7 @@ Node* Grammar::atom() {
   }
   if (accept("(")) {
     add(expression(), Role::Value);
-    if (!accept(")")) expected("`)`", at("=") ? "`==` compares" : "");
+    expect(")");
     return finish(start, Kind::Brackets);
   }
   if (accept("[")) {
@@ -238,7 +239,7 @@ void Grammar::separated(std::string_view close, const std::function<void()>& ite
     const size_t before = position();
     item();
     open = position() == before || accept(",") || at(close);
-    if (!open) expected(fmt::format("`,` or `{}`", close), at("=") ? "`name: value` names it, and `==` compares" : "");
+    if (!open) expected(fmt::format("`,` or `{}`", close));
   });
 }
 
@@ -249,8 +250,9 @@ void Grammar::arguments() {
 void Grammar::argument() {
   const Mark start = mark();
   Name named;
-  if (at_key() && at(":", 1)) {
+  if (at_key() && at_any({":", "="}, 1)) {
     named = key();
+    if (at("=")) expected("`:`", "`name: value` names an argument, and `==` compares");
     take();
   }
   const Mark list = mark();

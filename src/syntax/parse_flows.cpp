@@ -32,7 +32,7 @@ Node* Grammar::flow(Mark start) {
     }
     if (stage > Steps) {
       return expected(stage == Mapped ? "`into` or `}`" : "`}`",
-                      at("=") ? "`==` compares" : "a flow ends with `map`, `into` and `rejects into`, in that order");
+                      "a flow ends with `map`, `into` and `rejects into`, in that order");
     }
     const Mark next = mark();
     label();

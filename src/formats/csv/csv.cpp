@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "formats/csv/table_start.h"
 #include "formats/header.h"
 #include "formats/text_records.h"
+#include "io/packing.h"
+#include "values/utf8.h"
 
 namespace tenon::formats {
 namespace {
@@ -49,7 +53,7 @@ std::vector<OptionSpec> options() {
   return {
       {"separator", Text, "The character between cells. By default it is found from the header, and written as `,`."},
       {"quote", Text, R"(The character around a cell that holds a separator or a line end; "" for none.)"},
-      {"header", Bool, "Whether a row names the columns. If not, fields go by position."},
+      header_option(),
       {.name = "skip", .kind = Int, .description = "How many lines to pass over at the top.", .for_targets = false},
       {"newline", Text, "The line end that is written. Any is read.", {"\n", "\r\n", "\r"}},
       {"bom", Bool, "Whether to write a byte order mark, which Excel needs to recognise UTF-8."},
@@ -57,11 +61,7 @@ std::vector<OptionSpec> options() {
        .kind = Bool,
        .description = "A row may end early, and its missing cells are null.",
        .for_targets = false},
-      {.name = "others",
-       .kind = Text,
-       .description = "Adds the columns that the shape does not name, as text.",
-       .choices = {"keep"},
-       .for_targets = false},
+      other_columns_option(),
   };
 }
 
@@ -70,6 +70,11 @@ std::vector<OptionSpec> options() {
 simd::Delimiters csv::delimiters_of(const Options& options) {
   const std::string quote = options.text("quote").value_or("\"");
   return {options.text("separator").value_or(",")[0], quote.empty() ? std::nullopt : std::optional(quote[0])};
+}
+
+bool csv::is_named_tsv(const std::string& path) {
+  return equals_ignoring_ascii_case(std::filesystem::path(io::without_packing_extension(path)).extension().native(),
+                                    ".tsv");
 }
 
 const Format& csv_format() {

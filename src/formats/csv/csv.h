@@ -12,6 +12,9 @@ namespace csv {
 /// Those that a file is tried with, in order, where no option names one.
 inline constexpr std::string_view usual_separators = ",;\t|";
 
+/// Such a file is written with tabs, and tried with them first.
+bool is_named_tsv(const std::string& path);
+
 /// By `separator:` and `quote:`, with a comma where there is none.
 simd::Delimiters delimiters_of(const Options& options);
 

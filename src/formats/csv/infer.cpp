@@ -37,7 +37,7 @@ struct Sample {
 
 std::vector<Sample> take_samples(const Spec& spec, const OpenInput& open) {
   BlockCutter cutter({spec}, decoded_input(spec, open()));
-  TopRows top(spec.options, cutter);
+  TopRows top(spec, cutter);
   std::vector<Sample> samples(top.separators().size());
   for (size_t line = 0; line < sampled_rows && !top.at_end(); ++line, top.skip_lines(1)) {
     for (size_t index = 0; index < samples.size(); ++index) {

@@ -44,10 +44,27 @@ TopRow find_declared_header(const Spec& spec, TopRows& top, const BlockCutter& c
 TopRow find_first_header(const Spec& spec, TopRows& top, const BlockCutter& cutter) {
   for (size_t tried = 0; tried < header_search_rows && !top.at_end(); ++tried, top.skip_lines(1)) {
     TopRow row = top.peek();
+    // A name may hold another separator, as in `id;Name, first;city`.
+    for (const char separator : top.separators()) {
+      TopRow other = top.peek(separator);
+      if (other.is_well_formed && other.cells.size() > std::max<size_t>(row.cells.size(), 1)) row = std::move(other);
+    }
     if (!row.is_well_formed) throw broken_header(spec.file, cutter.line());
     if (row.used_width() > 0) return row;
   }
-  throw Failure(codes::not_in_file, "the file is empty: it has no header", spec.file);
+  const bool skips = spec.options.number("skip").value_or(0) > 0;
+  throw Failure(
+      codes::not_in_file,
+      skips ? "`skip:` passes over the whole file, and leaves no header" : "the file is empty: it has no header",
+      spec.file);
+}
+
+/// UTF-16 with no byte order mark is often valid UTF-8 too, with a zero beside every letter.
+void refuse_zero_in_header(const Spec& spec, const BlockCutter& cutter) {
+  if (!cutter.ahead().substr(0, 2).contains('\0')) return;
+  Failure failure(codes::malformed_file, "the header holds a zero byte, as UTF-16 does", spec.file, cutter.line());
+  failure.hint = R"(name its encoding, as in `encoding: "UTF-16LE"`)";
+  throw failure;
 }
 
 /// How many of the declared fields take their cells.
@@ -79,11 +96,12 @@ TopRow find_first_data(const Spec& spec, TopRows& top, size_t width) {
 }  // namespace
 
 TableStart find_table_start(const Spec& spec, BlockCutter& cutter) {
-  TopRows top(spec.options, cutter);
+  TopRows top(spec, cutter);
   TableStart start{.delimiters = delimiters_of(spec.options), .has_header = spec.options.flag("header").value_or(true)};
   const bool has_shape = spec.row.is(Kind::Record);
   TopRow row;
   if (start.has_header) {
+    refuse_zero_in_header(spec, cutter);
     row = has_shape ? find_declared_header(spec, top, cutter, start.columns) : find_first_header(spec, top, cutter);
     start.width = row.used_width();
     cutter.skip(row.size);

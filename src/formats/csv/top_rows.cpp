@@ -42,14 +42,15 @@ size_t TopRow::used_width() const {
   return width;
 }
 
-TopRows::TopRows(const Options& options, BlockCutter& cutter)
-    : cutter_(cutter), quote_(delimiters_of(options).quote), separators_(usual_separators) {
-  const int64_t skip = options.number("skip").value_or(0);
+TopRows::TopRows(const Spec& spec, BlockCutter& cutter)
+    : cutter_(cutter), quote_(delimiters_of(spec.options).quote), separators_(usual_separators) {
+  if (is_named_tsv(spec.file)) std::swap(separators_.front(), separators_[separators_.find('\t')]);
+  const int64_t skip = spec.options.number("skip").value_or(0);
   while (!cutter_.ahead().contains('\n') && !cutter_.ahead().contains('\r') && cutter_.read_ahead()) {
   }
   const auto declared = declared_separator(cutter_.ahead().substr(0, cutter_.ahead().find_first_of("\r\n")));
   if (declared) separators_ = *declared;
-  separators_ = options.text("separator").value_or(separators_);
+  separators_ = spec.options.text("separator").value_or(separators_);
   skip_lines(std::max<int64_t>(skip, declared ? 1 : 0));
 }
 

@@ -24,7 +24,7 @@ struct TopRow {
 class TopRows {
  public:
   /// Passes over a `sep=` line and the lines of `skip:`.
-  TopRows(const Options& options, BlockCutter& cutter);
+  TopRows(const Spec& spec, BlockCutter& cutter);
 
   /// Those that the file may have: one, if an option or a `sep=` line names it.
   const std::string& separators() const { return separators_; }

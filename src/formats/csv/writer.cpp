@@ -3,7 +3,6 @@
 #include "base/codes.h"
 #include "formats/csv/csv.h"
 #include "formats/text_writer.h"
-#include "io/packing.h"
 #include "simd/short_text.h"
 #include "values/value_printer.h"
 
@@ -165,8 +164,7 @@ std::string header_row(const Spec& spec, simd::Delimiters delimiters) {
 
 std::unique_ptr<Writer> open_writer(const Spec& spec, io::Output& output) {
   simd::Delimiters delimiters = delimiters_of(spec.options);
-  if (!spec.options.has("separator") && io::without_packing_extension(spec.file).ends_with(".tsv"))
-    delimiters.separator = '\t';
+  if (!spec.options.has("separator") && is_named_tsv(spec.file)) delimiters.separator = '\t';
   const std::string newline = spec.options.text("newline").value_or("\n");
   TextLayout layout{.byte_order_mark = spec.options.flag("bom").value_or(false)};
   if (spec.options.flag("header").value_or(true)) layout.head = header_row(spec, delimiters) + newline;

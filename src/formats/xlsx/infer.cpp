@@ -143,6 +143,10 @@ Type type_from_header(const Spec& spec, const OpenInput& open) {
   return Type::record(std::move(fields)).with_options(all.options());
 }
 
+std::string list_sheets(const Spec& spec, const OpenInput& open) {
+  return Workbook({spec}, *open(), Workbook::Extent::SheetNames).list_sheets();
+}
+
 Inferred infer(const Spec& spec, const OpenInput& open) {
   Sheet sheet({spec}, *open());
   const std::vector<TopRow> rows = top_rows(sheet);

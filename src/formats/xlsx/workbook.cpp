@@ -36,7 +36,7 @@ bool skip_plain_string(TagScanner& scanner, std::string_view& text) {
 
 }  // namespace
 
-Workbook::Workbook(const ReadSpec& spec, io::Input& input)
+Workbook::Workbook(const ReadSpec& spec, io::Input& input, Extent extent)
     : archive_(input, spec.file),
       string_spool_(most_string_bytes_in_memory),
       end_spool_(most_string_bytes_in_memory / 2) {
@@ -55,6 +55,7 @@ Workbook::Workbook(const ReadSpec& spec, io::Input& input)
   }
   const std::vector<Relation> relations = relations_of(main);
   choose_sheet(main, relations, spec.options);
+  if (extent == Extent::SheetNames) return;
   // With no styles dates would pass for numbers, so a part that is named must be there.
   if (const auto styles = std::ranges::find(relations, "styles", &Relation::kind); styles != relations.end())
     read_styles(styles->part);

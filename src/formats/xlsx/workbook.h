@@ -13,8 +13,10 @@ namespace tenon::formats::xlsx {
 /// All that is needed to read the cells of one sheet. Once it is made, many threads may ask about cells.
 class Workbook {
  public:
+  enum class Extent : uint8_t { SheetNames, Cells };
+
   /// Picks the sheet by `sheet:`.
-  Workbook(const ReadSpec& spec, io::Input& input);
+  Workbook(const ReadSpec& spec, io::Input& input, Extent extent = Extent::Cells);
 
   const Archive& archive() const { return archive_; }
   const std::string& sheet_name() const { return sheet_name_; }

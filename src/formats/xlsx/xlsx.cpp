@@ -40,9 +40,7 @@ std::vector<OptionProblem> validate(const Spec& spec, Direction direction) {
 
 Type row_type(const Spec& spec, Direction direction, const OpenInput& open) {
   if (direction == Direction::Write || !takes_columns_from_header(spec)) return spec.row;
-  // Any record will do, so that the mistake is reported and not a missing shape.
-  if (!validate(spec, direction).empty())
-    return spec.row.is(Kind::Invalid) ? Type::record({{"a", Kind::Text}}) : spec.row;
+  refuse_problems(validate(spec, direction), spec);
   return xlsx::type_from_header(spec, open);
 }
 
@@ -54,12 +52,8 @@ std::vector<OptionSpec> options() {
        .kind = Text,
        .description = R"(The cells to read, with their header: "B3:F100", "B3:F", "B:F", "3:100" or "B3".)",
        .for_targets = false},
-      {"header", Bool, "Whether a row names the columns. If not, fields go by position."},
-      {.name = "others",
-       .kind = Text,
-       .description = "Adds the columns that the shape does not name, as text.",
-       .choices = {"keep"},
-       .for_targets = false},
+      header_option(),
+      other_columns_option(),
   };
 }
 
