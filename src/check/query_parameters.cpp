@@ -8,6 +8,7 @@
 #include "check/constants.h"
 #include "check/declarations.h"
 #include "check/type_parts.h"
+#include "values/utf8.h"
 
 namespace tenon::check {
 namespace {
@@ -71,6 +72,11 @@ std::string add_parameter(plan::Endpoint& query, const Value& value) {
 
 }  // namespace
 
+bool starts_with_is(std::string_view sql) {
+  sql = trim_start(sql);
+  return equals_ignoring_ascii_case(sql.substr(0, name_end(sql, 0)), "is");
+}
+
 Value value_of_param(Frame& frame, const Node& text, std::string_view name) {
   const Node* param = frame.scope.declared(Syntax::Param, name);
   if (!param) {
@@ -98,6 +104,8 @@ bool bind_parameters(Frame& frame, const Node& text, plan::Endpoint& query) {
       const Value value = value_of_param(frame, text, token.substr(1));
       is_complete &= !value.empty();
       if (!value.empty()) bound += add_parameter(query, value);
+      // PostgreSQL gives a text the type that its place asks for, and `$name is null` asks for none.
+      if (kind == "postgres" && value.type().is(Kind::Text) && starts_with_is(rest)) bound += "::text";
     } else {
       bound += token;
     }
