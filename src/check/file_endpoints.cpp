@@ -106,13 +106,24 @@ class FileEndpoint {
       found[&use_.call] = *row;
     }
     if (format_.row_type) spec_.row = found[&use_.call];
-    if (!reads_ && !spec_.row.is(Kind::Invalid)) frame_.note(use_.call, spec_.row);
+    if (!reads_ && frame_.session.notes) note_wanted_row();
     if (!reads_) return fit_row();
     if (!spec_.row.is(Kind::Invalid)) return;
     frame_.error(codes::invalid_shape, use_.call,
                  fmt::format("a `{}` source needs a shape: the fields to read, with their types", format_.name),
                  format_.infer ? fmt::format("`tenon infer {}` writes one", has_path ? spec_.file : "FILE")
                                : "add one after the endpoint, as in `{ id: int(width: 5) }`");
+  }
+
+  /// A target with a schema keeps the flow's types, but an editor shows what the schema allows.
+  void note_wanted_row() const {
+    if (!spec_.row.is(Kind::Invalid)) return frame_.note(use_.call, spec_.row);
+    if (!spec_.options.has("xsd") && !spec_.options.has("schema")) return;
+    try {
+      frame_.note(use_.call, format_.row_type(spec_, Direction::Read, {}));
+    } catch (const Failure&) {
+      return;  // `validate` reports it.
+    }
   }
 
   std::optional<Type> ask_format(bool has_path) {

@@ -64,6 +64,9 @@ Expr check_query(Frame& frame, const Node& node) {
     with_running(chain, *map, [&] { row = check_expression(frame, *map->value()); });
   } else if (const Name* name = first && !node.damaged ? frame.find(first->name) : nullptr) {
     row = plan::make_reference(ExprKind::Variable, name->slot, name->type, frame.name_at(*first));
+  } else if (const Node* extract = node.child(Syntax::Extract); extract && !node.damaged) {
+    frame.error(codes::misplaced, *extract, "after `extract`, a flow needs a `map`",
+                "its rows hold only the parts, so say which fields to yield");
   }
   return finish_chain(std::move(chain), std::move(row), frame.at(node));
 }

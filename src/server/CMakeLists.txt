@@ -1,4 +1,4 @@
-tenon_module(server USES base types io values syntax project formats plan check engine connect run ide
+tenon_module(server USES base types io values syntax project formats plan check engine sync connect run ide
     PACKAGES cpp-httplib libcrypto)
 target_compile_options(tenon_server PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -14,8 +14,8 @@ constexpr std::pair<Syntax, std::string_view> view_kinds[] = {
 const Handlers& all_handlers() {
   static const Handlers all = [] {
     Handlers merged;
-    for (const auto group :
-         {document_requests, canvas_requests, gesture_requests, typing_requests, function_requests, run_requests}) {
+    for (const auto group : {document_requests, canvas_requests, gesture_requests, typing_requests, function_requests,
+                             run_requests, sync_requests}) {
       merged.merge(group());
     }
     return merged;

@@ -49,6 +49,7 @@ Handlers gesture_requests();
 Handlers typing_requests();
 Handlers function_requests();
 Handlers run_requests();
+Handlers sync_requests();
 
 Json spell_canvas(Designer& designer, const View& view);
 /// The answer to a request that changed text. `named` is the file that it was about, if any.

@@ -38,7 +38,12 @@ Json preview(Designer& designer, const Json& ask) {
   Json& table = json["table"];
   json["fields"] = json["problems"] = table["columns"] = table["rows"] = Json::array();
   table["more"] = live.table.has_more;
-  put(json, "partial", live.is_partial);
+  if (live.is_partial) {
+    json["problems"].push_back({{"severity", "warning"},
+                                {"code", ""},
+                                {"message", "this shows only the start of a long source"},
+                                {"hint", "a run reads all of it, so its groups, joins and order may differ"}});
+  }
   for (const Field& column : live.table.columns) {
     table["columns"].push_back({{"name", column.name}, {"type", type_label(column.type)}});
     json["fields"].push_back(sheet.target().children.empty() ? sheet.target().id
@@ -51,6 +56,25 @@ Json preview(Designer& designer, const Json& ask) {
   if (live.output) json["output"] = {{"format", live.format}, {"text", designer.secrets().hide(*live.output)}};
   for (const auto& [id, value] : live.values) json["values"][id] = spell_cell(designer, value);
   for (const Failure& failure : live.failures) json["problems"].push_back(designer.spell(failure));
+  return json;
+}
+
+Json tables(Designer& designer, const Json& ask) {
+  const Path path = designer.path_of(ask.at("path"));
+  return {{"tables", list_tables(designer.workspace(), designer.file(path), *session_for(designer, ask),
+                                 designer.diagnostics(path), ask.at("connection"))}};
+}
+
+Json sql(Designer& designer, const Json& ask) {
+  const View view = designer.view_of(ask.at("view"));
+  const project::Scope& file = designer.file(view.path);
+  Json json{{"problems", Json::array()}};
+  try {
+    json["sql"] = designer.secrets().hide(
+        spell_as_sql(file, *designer.start_session(check::Purpose::Check), view.name, ask.at("product")));
+  } catch (const Failure& failure) {
+    json["problems"].push_back(designer.spell(failure));
+  }
   return json;
 }
 
@@ -154,7 +178,7 @@ Json cancel(Designer& designer, const Json& ask) {
 }  // namespace
 
 Handlers run_requests() {
-  return {{"sample", sample}, {"preview", preview},      {"test", test},
+  return {{"sample", sample}, {"preview", preview},      {"test", test},    {"tables", tables}, {"sql", sql},
           {"run", start_run}, {"runStatus", run_status}, {"cancel", cancel}};
 }
 

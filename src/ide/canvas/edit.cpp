@@ -14,6 +14,8 @@
 namespace tenon::ide::canvas {
 namespace {
 
+constexpr size_t longest_line = 110;
+
 std::vector<const Node*> entries_of(const Node& holder) {
   std::vector<const Node*> entries;
   for (const Node* child : holder.children) {
@@ -90,12 +92,19 @@ void Edit::append_entries(const Node& holder, std::span<const std::string> entri
   }
   const std::string in_line = fmt::format("{}", fmt::join(entries, ", "));
   const bool fits_line = has_commas && !in_line.contains('\n');
-  if (!present.empty() && has_commas) {
+  const int line = file.line_of(closer);
+  const bool grows_too_long =
+      file.line_of(holder.span.begin) == line && file.text(file.line_span(line)).size() + in_line.size() > longest_line;
+  if (!present.empty() && has_commas && !grows_too_long) {
     return insert(present.back()->span.end, indented(", " + in_line, margin(*present.back())));
   }
   const auto after_code = static_cast<uint32_t>(file.text().find_last_not_of(" \t", closer - 1) + 1);
   const bool is_nested = holder.enclosing(Syntax::Record) || holder.enclosing(Syntax::RecordType);
-  if (fits_line && is_nested && entries.size() < 4) return replace({after_code, closer}, fmt::format(" {} ", in_line));
+  if (present.empty() && fits_line && is_nested && entries.size() < 4)
+    return replace({after_code, closer}, fmt::format(" {} ", in_line));
+  for (size_t index = 1; has_commas && index < present.size(); ++index) {
+    replace({present[index - 1]->span.end, present[index]->span.begin}, '\n' + inner);
+  }
   if (!present.empty() && !starts_line(present.front()->span.begin)) {
     const uint32_t first = present.front()->span.begin;
     replace({static_cast<uint32_t>(file.text().find_last_not_of(" \t", first - 1) + 1), first}, '\n' + inner);

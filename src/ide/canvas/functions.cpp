@@ -44,9 +44,8 @@ void ensure_result_type(const Sheet& sheet, Edit& edit) {
   const Node& function = function_of(sheet);
   if (function.type()) return;
   const Type type = check::plain_type(sheet.type_of(&function));
-  const bool is_known =
-      check::is_sound(type) && !check::has_part(type, [](const Type& part) { return part.is(Kind::Null); });
-  edit.insert(end_of_parameters(sheet.tree(), function), " -> " + (is_known ? type.to_string() : "text"));
+
+  edit.insert(end_of_parameters(sheet.tree(), function), " -> " + (is_spellable(type) ? type.to_string() : "text"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/usage_error.h"
 #include "io/encoding.h"
 #include "io/input_file.h"
+#include "run/pushdown/pushdown.h"
 #include "run/selection.h"
 
 namespace tenon::ide::canvas {
@@ -24,6 +25,30 @@ plan::Program compile_to_run(const project::Scope& script, run::Session& session
   if (checked.failure) throw Failure(*checked.failure);
   if (!checked.program) throw usage_error("a source takes its fields from a file that is missing or is a pipe");
   return std::move(*checked.program);
+}
+
+void refuse_pipes(const plan::Program& program, const std::vector<size_t>& flows) {
+  for (const size_t source : run::find_reach(program, flows).sources) {
+    const auto& [name, endpoint] = program.sources[source];
+    if (endpoint.path.empty() || !connect::is_stream(endpoint.path)) continue;
+    throw usage_error(fmt::format("`{}` reads a pipe", name), "run the script from the command line");
+  }
+}
+
+std::string spell_as_sql(const project::Scope& script, run::Session& session, const std::string& flow,
+                         const std::string& product) {
+  const sql::Dialect* dialect = sql::find_dialect(product);
+  if (!dialect) throw usage_error("there is no SQL for " + quote_value(product));
+  session.environment.runs_as_sql = true;
+  session.environment.wanted = {flow};
+  const plan::Program program = compile_to_run(script, session);
+  const plan::Flow& chosen = program.flows[run::find_flow(program, flow)];
+  try {
+    return std::string(dialect->preamble) +
+           sql::as_script(sql::translate_flow(program, chosen, {.dialect = dialect, .is_printed = true}));
+  } catch (const sql::Refusal& refusal) {
+    throw run::as_failure(refusal, chosen, dialect->title);
+  }
 }
 
 std::string excerpt(const std::string& path, const Options& options, bool from_end) {
@@ -52,11 +77,7 @@ Job::Job(const fs::path& script, std::vector<std::string> flows, std::unique_ptr
   session_->environment.wanted = flows;
   program_ = compile_to_run(*script_, *session_);
   const std::vector<size_t> chosen = run::choose_flows(program_, flows);
-  for (const size_t source : run::find_reach(program_, chosen).sources) {
-    const auto& [name, endpoint] = program_.sources[source];
-    if (endpoint.path.empty() || !connect::is_stream(endpoint.path)) continue;
-    throw usage_error(fmt::format("`{}` reads a pipe", name), "run the script from the command line");
-  }
+  refuse_pipes(program_, chosen);
   for (int count = 0; plan::Flow & flow : program_.flows) {
     for (std::optional<plan::Target>* target : {&flow.into, &flow.rejects}) {
       if (!*target || (*target)->endpoint.path != "-") continue;

@@ -55,6 +55,10 @@ class Job {
 
 /// The script's program, for a run. Throws its first mistake.
 plan::Program compile_to_run(const project::Scope& script, run::Session& session);
+void refuse_pipes(const plan::Program& program, const std::vector<size_t>& flows);
+/// The flow as SQL for a product. Throws if there is none that means the same.
+std::string spell_as_sql(const project::Scope& script, run::Session& session, const std::string& flow,
+                         const std::string& product);
 /// The first lines of a text file, or its last, in UTF-8.
 std::string excerpt(const std::string& path, const Options& options, bool from_end = false);
 

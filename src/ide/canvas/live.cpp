@@ -205,11 +205,12 @@ bool rehearse_result(const Sheet& sheet, run::Session& session, std::string text
   if (!rehearsal.compile({flow})) return live.failures.push_back(why_not(rehearsal)), false;
   const std::vector<Value>& rows = rehearsal.want_rows(flow, most_rows + 1);
   const std::string* output = rehearsal.want_text(flow, most_rows);
+  const Type row = rehearsal.row_type(flow);
+  live.format = rehearsal.format_of(flow);
   rehearsal.run();
   if (rehearsal.failure) live.failures.push_back(*rehearsal.failure);
   live.table = {};
-  fill_table(rehearsal.row_type(flow), rows, live.table);
-  live.format = rehearsal.format_of(flow);
+  fill_table(row, rows, live.table);
   if (output && !output->empty()) live.output = *output;
   live.rejected = rehearsal.rejected;
   live.is_partial = rehearsal.is_partial;
@@ -285,6 +286,33 @@ Sample read_sample(project::Workspace& workspace, const project::Scope& file, ru
   Sample sample{"jsonl"};
   for (const Value& row : rows) sample.text += show_value(row.type(), row.column(), 0).value_or("null") + '\n';
   return sample;
+}
+
+std::vector<std::string> list_tables(project::Workspace& workspace, const project::Scope& file, run::Session& session,
+                                     const Diagnostics& mistakes, const std::string& connection) {
+  constexpr size_t most_tables = 10'000;
+  static const std::map<std::string_view, std::string_view> catalogues = {
+      {"sqlite", "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'"},
+      {"postgres",
+       "SELECT CASE WHEN table_schema = current_schema() THEN table_name::text ELSE table_schema || '.' || table_name "
+       "END AS name "
+       "FROM information_schema.tables WHERE table_schema NOT IN ('pg_catalog', 'information_schema')"},
+      {"mariadb", "SELECT table_name AS name FROM information_schema.tables WHERE table_schema = database()"}};
+  const project::Definition declared = file.resolve(Syntax::Connection, connection).definition;
+  const auto catalogue = declared ? catalogues.find(declared.node->value()->name) : catalogues.end();
+  if (catalogue == catalogues.end()) throw usage_error(quote_value(connection) + " is no connection to a database");
+  const std::string text = fmt::format("{}\nsource {} = query({}, {}) {{ name: text }}",
+                                       text_for(file, declared.scope == &file ? *declared.node : Node(), mistakes),
+                                       probe_flow, connection, syntax::spell_string(catalogue->second));
+  Rehearsal rehearsal(workspace, file, text, session);
+  if (!rehearsal.compile({probe_flow})) throw why_not(rehearsal);
+  const std::vector<Value>& rows = rehearsal.want_rows(probe_flow, most_tables);
+  rehearsal.run();
+  if (rehearsal.failure) throw Failure(*rehearsal.failure);
+  std::vector<std::string> tables;
+  for (const Value& row : rows) tables.emplace_back(row.column().field(0).texts()[0]);
+  std::ranges::sort(tables);
+  return tables;
 }
 
 Outcome save_test(const Sheet& sheet, run::Session& session, const Diagnostics& mistakes, std::string_view title) {

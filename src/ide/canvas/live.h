@@ -38,6 +38,10 @@ struct Sample {
 Sample read_sample(project::Workspace& workspace, const project::Scope& file, run::Session& session,
                    const Diagnostics& mistakes, const std::string& source);
 
+/// The tables and views of a connection's database, in order.
+std::vector<std::string> list_tables(project::Workspace& workspace, const project::Scope& file, run::Session& session,
+                                     const Diagnostics& mistakes, const std::string& connection);
+
 /// Adds a `test` that gives the flow the first rows of its sources, and expects what it now makes of them.
 Outcome save_test(const Sheet& sheet, run::Session& session, const Diagnostics& mistakes, std::string_view title);
 

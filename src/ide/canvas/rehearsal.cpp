@@ -12,6 +12,7 @@
 #include "ide/canvas/spelling.h"
 #include "plan/optimize.h"
 #include "run/preview.h"
+#include "run/pushdown/pushdown.h"
 #include "run/source_endpoints.h"
 #include "syntax/parser.h"
 #include "values/json_printer.h"
@@ -192,7 +193,13 @@ void Rehearsal::run() {
     std::condition_variable_any().wait_for(lock, done, patience, [] { return false; });
     is_late = !done.stop_requested();
   });
-  engine::Outcome outcome = engine::execute(program_, flows, *endpoints_, session_.settings);
+  engine::Outcome outcome;
+  try {
+    program_ = run::push_down(program_, flows, session_, true).program;
+    outcome = engine::execute(program_, flows, *endpoints_, session_.settings);
+  } catch (const Failure& early) {
+    outcome.failure = early;
+  }
   session_.settings.interrupted = session_.connectors.context().interrupted = nullptr;
   failure = is_late ? usage_error("this takes too long for a preview", "run it instead") : std::move(outcome.failure);
   is_partial = endpoints_->is_cut;

@@ -35,6 +35,7 @@ class Deletion {
           gone_.contains(&part) || (part.takes_link() && gone_.contains(part.feed) && part.feed->sort == Sort::Box);
       if (is_gone && !is_within_removed(part)) remove(part);
     }
+    remove_emptied_records();
     remove_keys();
     edit_.remove_entries(entries_);
     for (const std::string& text : orphans_) edit_.add_loose(text);
@@ -45,6 +46,24 @@ class Deletion {
  private:
   bool is_within_removed(const Part& part) const {
     return part.node && std::ranges::any_of(removed_, [&](Span span) { return contains(span, part.node->span); });
+  }
+
+  /// A sync needs a key and a rule.
+  bool is_last_of_its_kind(const Part& part) const {
+    const Syntax kind = part.node->kind;
+    return (kind == Syntax::SyncKey || kind == Syntax::Rule) &&
+           std::ranges::none_of(sheet_.parts(), [&](const Part& other) {
+             return other.node && other.node->kind == kind && !gone_.contains(&other);
+           });
+  }
+
+  void remove_emptied_records() {
+    for (size_t index = 0; index < entries_.size(); ++index) {
+      const Node* record = entries_[index]->parent;
+      const auto is_gone = [&](const Node* member) { return std::ranges::count(entries_, member) > 0; };
+      if (record->kind != Syntax::Record || record->parent->kind != Syntax::Member || is_gone(record->parent)) continue;
+      if (std::ranges::all_of(record->children, is_gone)) entries_.push_back(record->parent);
+    }
   }
 
   void release(const Part& box, bool is_cut_off) {
@@ -68,9 +87,9 @@ class Deletion {
     const Node& node = *part.node;
     const bool is_sync = node.parent->kind == Syntax::Sync;
     const bool is_needed = &node == node.parent->child(Syntax::From) || (node.kind == Syntax::Into && is_sync) ||
-                           (node.kind == Syntax::Map && part.loop);
-    if (is_needed) throw refusal("this step cannot be left out", "change it instead");
-    if (node.kind == Syntax::Rule && node.parent->all(Syntax::Rule).size() == 1) throw refusal("a sync needs a rule");
+                           (node.kind == Syntax::Map && part.loop) || is_last_of_its_kind(part);
+    if (is_needed) throw refusal("this cannot be left out", "change it instead");
+
     removed_.push_back(node.span);
     edit_.remove(node);
   }
@@ -198,7 +217,9 @@ Outcome extract_function(Sheet& sheet, std::span<const Id> ids, std::string_view
       // Other callers will have other amounts.
       if (type.is(Kind::Decimal)) type = Type::decimal(max_precision, type.scale());
       if (check::has_part(type, &Type::is_lazy)) throw refusal("a function cannot take a whole element of a schema");
-      const bool is_plain = type.is(Kind::Text) || type.is(Kind::Null) || !check::is_sound(type);
+      if (type.is_nested() && !is_spellable(type))
+        throw refusal(fmt::format("the type of `{}` is not known yet", argument));
+      const bool is_plain = type.is(Kind::Text) || !is_spellable(type);
       parameters.push_back(is_plain ? names.back() : fmt::format("{}: {}", names.back(), type.to_string()));
       arguments.push_back(argument);
     }

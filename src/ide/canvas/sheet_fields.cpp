@@ -125,7 +125,10 @@ Part& Sheet::field_of(Part& parent, std::string_view name) {
 }
 
 void Sheet::open_small(Part& field) {
-  if (!check::innermost(field.type).is_lazy() || !field.parent) children_of(field);
+  constexpr int deepest_open = 6;
+  int most_open = 30;
+  const bool is_lazy = check::innermost(field.type).is_lazy();
+  if (!is_lazy || !field.parent || check::is_within(field.type, deepest_open, most_open, true)) children_of(field);
   for (Part* child : field.children) open_small(*child);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/usage_error.h"
+#include "check/type_parts.h"
 #include "syntax/lexer.h"
 #include "syntax/parser.h"
 #include "syntax/string_literal.h"
@@ -178,10 +179,16 @@ std::string as_operand(std::string_view expression) {
 
 TextEdit replacement(const Node& expression, std::string_view text) {
   const Node& outer = *expression.parent;
-  if (outer.kind == Syntax::Member && outer.variant == Variant::Short) {
+  if (outer.kind == Syntax::Member &&
+      (outer.variant == Variant::Short || (text == outer.name && syntax::is_name(text)))) {
     return {outer.span, spell_member(outer.name, text)};
   }
   return {expression.span, needs_brackets(expression, text) ? fmt::format("({})", text) : std::string(text)};
+}
+
+bool is_spellable(const Type& type) {
+  return !check::has_part(
+      type, [](const Type& part) { return part.is(Kind::Null) || part.is(Kind::Invalid) || part.is_lazy(); });
 }
 
 const Node& without_brackets(const Node& expression) {

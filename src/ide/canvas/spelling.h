@@ -39,6 +39,9 @@ std::string as_operand(std::string_view expression);
 /// The edit that puts another expression in this one's place, with the key or brackets that it needs there.
 TextEdit replacement(const Node& expression, std::string_view text);
 
+/// Whether a script could declare it.
+bool is_spellable(const Type& type);
+
 const Node& without_brackets(const Node& expression);
 bool is_null(const Node* expression);
 bool is_literal(const Node& expression);

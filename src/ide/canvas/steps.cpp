@@ -125,6 +125,10 @@ Outcome add_step(Sheet& sheet, std::string_view kind, std::string_view text, con
   const Part* owner = previous ? previous->loop : loop.empty() ? nullptr : &sheet.find(loop, Sort::Loop);
   const Node& holder = owner ? *owner->node : sheet.declaration();
   const int rank = rank_of(wanted->syntax);
+  if (rank > 0 && (owner || (rank >= rank_of(Syntax::SyncKey) && holder.kind != Syntax::Sync)))
+    throw refusal(fmt::format("`{}` has no place here", wanted->keywords));
+  if (rank > 0 && wanted->syntax != Syntax::SyncKey && holder.child(wanted->syntax))
+    throw refusal(fmt::format("there is a `{}` already", wanted->keywords), "change that one");
   const bool goes_last = !previous || rank > 0 || rank_of(previous->node->kind) > 0;
   auto next = std::ranges::find_if(holder.children, [&](const Node* node) {
     return goes_last ? rank_of(node->kind) > rank : node->span.begin > previous->node->span.begin;
