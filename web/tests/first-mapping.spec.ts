@@ -58,7 +58,7 @@ test("two samples become a mapping that is tested, saved and run", async ({ ui, 
 
   await ui.button("Save as a test").click();
   await ui.answer({ Title: "two people" }, "Save test");
-  await expect(ui.output).toContainText("two people passed");
+  await expect(ui.output).toContainText('"two people" passed');
   await ui.button("Run").click();
   await expect(ui.output).toContainText("2 read, 2 written");
   await expect(ui.output.getByRole("status")).toHaveText("Done");

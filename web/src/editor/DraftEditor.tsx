@@ -6,22 +6,22 @@ import { useLayoutEffect, useRef, useState, type ComponentProps, type ReactEleme
 import { messageOf } from "../ui/overlays";
 import { Editor } from "./Editor";
 
-interface Props extends Pick<
-  ComponentProps<typeof Editor>,
-  "label" | "value" | "placeholder" | "analysis" | "onChange"
-> {
+interface Props extends Pick<ComponentProps<typeof Editor>, "label" | "value" | "placeholder" | "analysis"> {
   /** Enter starts a new line, where otherwise it saves. */
   multiline?: boolean;
   extensions?: Extension;
+  /** Null when there is no draft any more. */
+  onDraft?: (text: string | null) => void;
   /** If it rejects, the draft stays and the reason is shown. */
   onCommit: (text: string) => Promise<unknown>;
 }
 
 /** Code that is saved as a whole, on Enter or on leaving. Escape puts the saved text back. */
-export function DraftEditor({ value, multiline, extensions = [], onCommit, onChange, ...rest }: Props): ReactElement {
+export function DraftEditor({ value, multiline, extensions = [], onCommit, onDraft, ...rest }: Props): ReactElement {
   const [draft, setDraft] = useState<string | null>(null);
   const [error, setError] = useState("");
   const sent = useRef<string>(null);
+  useLayoutEffect(() => onDraft?.(draft), [onDraft, draft]);
 
   async function commit(): Promise<void> {
     if (draft === null || draft === sent.current) return;
@@ -37,7 +37,7 @@ export function DraftEditor({ value, multiline, extensions = [], onCommit, onCha
   function revert(): boolean {
     setDraft(null);
     setError("");
-    onChange?.(value);
+
     return draft !== null;
   }
 
@@ -59,7 +59,7 @@ export function DraftEditor({ value, multiline, extensions = [], onCommit, onCha
       keymap.of([
         { key: "Enter", run: multiline ? insertNewlineAndIndent : save, shift: insertNewlineAndIndent },
         { key: "Mod-Enter", run: save, stopPropagation: true },
-        { key: "Mod-s", run: () => !save() },
+
         { key: "Escape", run: () => latest.current.revert() },
         ...closeBracketsKeymap,
         ...historyKeymap,
@@ -78,7 +78,6 @@ export function DraftEditor({ value, multiline, extensions = [], onCommit, onCha
           sent.current = null;
           setDraft(text);
           setError("");
-          onChange?.(text);
         }}
       />
       {error && (

@@ -18,8 +18,8 @@ interface Props {
 }
 
 function Expression({ label, view, id, value, placeholder = "Ctrl+Space suggests", onCommit }: Props): ReactElement {
-  const [edit, setEdit] = useState({ of: value, text: value });
-  const text = edit.of === value ? edit.text : value;
+  const [draft, setDraft] = useState<string | null>(null);
+  const text = draft ?? value;
   const [extensions] = useState(() =>
     assistance((state, offset) => ({ path: view.path, offset, draft: { view, id, text: state.doc.toString() } })),
   );
@@ -46,7 +46,7 @@ function Expression({ label, view, id, value, placeholder = "Ctrl+Space suggests
     <div className="draft">
       <DraftEditor
         {...{ label, value, placeholder, extensions, analysis }}
-        onChange={(typed) => setEdit({ of: value, text: typed })}
+        onDraft={setDraft}
         onCommit={onCommit ?? setOnId}
       />
       {problem && (

@@ -4,6 +4,7 @@ import type { Box } from "../protocol";
 import { select, useStore } from "../state/store";
 import { beginDrag, beginLink, endLink } from "./drag";
 import { chooseSource } from "./gestures";
+import { shownInputs } from "./layout";
 import { ValueText } from "./ValueText";
 
 export type BoxNodeType = Node<{ box: Box; lit: boolean }, "box">;
@@ -41,7 +42,7 @@ function BoxView({ data: { box, lit } }: NodeProps<BoxNodeType>): ReactElement {
           onClick={() => beginLink(box.id)}
         />
       </div>
-      {box.inputs.map(({ id, name, text, literal, optional }) => (
+      {shownInputs(box).map(({ id, name, text, literal, optional }) => (
         <div
           key={id}
           className={`box-input ${text === undefined ? (optional ? "optional" : "") : "linked"}`}

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useDragging } from "./drag";
-import { curve } from "./Wires";
+import { curve } from "./routes";
 
 /** What follows the pointer. It is apart from the canvas, which a drag so never redraws. */
 export function DragLayer(): ReactElement | null {

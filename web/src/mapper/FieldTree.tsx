@@ -208,7 +208,7 @@ export function FieldTree({ model, side, rows, lit, scroll, height, onScroll, on
         })}
       </div>
       {side === "target" && root?.editable && rows.things.length < 4 && (
-        <p className="drop-hint hint">Drop a source field here to add it.</p>
+        <p className="drop-hint hint">Drop a field here to add it</p>
       )}
     </div>
   );

@@ -9,6 +9,7 @@ import { previewWith } from "../state/preview";
 import { useStore } from "../state/store";
 import { Button, IconButton } from "../ui/Button";
 import { SearchField } from "../ui/fields";
+import { stopTyping } from "../ui/focus";
 import { Empty } from "../ui/Notice";
 import { Splitter } from "../ui/Splitter";
 import { reviewProposals } from "./AutoLink";
@@ -162,7 +163,7 @@ function Panes({ model }: { model: Model }): ReactElement {
           <span className="grow" />
           <RecordChooser />
         </header>
-        <div ref={board} className="board" data-canvas>
+        <div ref={board} className="board" data-canvas onPointerDownCapture={stopTyping}>
           {width > 0 && (
             <Board
               {...{ model, lit, layout, moved, width, height }}

@@ -5,17 +5,9 @@ import { labelOf, type Model, type Side } from "../state/model";
 import { select, toggleSelected, useStore } from "../state/store";
 import { openMenu } from "../ui/overlays";
 import { canvasMenu } from "./gestures";
-import { headHeight, inputOffset, type Place, type Point } from "./layout";
+import { headHeight, inputOffset, shownInputs, type Place, type Point } from "./layout";
+import { curve, router } from "./routes";
 import { endOfSubtree, rowHeight, type Rows } from "./rows";
-
-function bend(a: Point, b: Point): string {
-  const pull = Math.max(Math.abs(b.x - a.x) / 2, 16);
-  return `C${a.x + pull} ${a.y} ${b.x - pull} ${b.y} ${b.x} ${b.y}`;
-}
-
-export function curve(a: Point, b: Point): string {
-  return `M${a.x} ${a.y}${bend(a, b)}`;
-}
 
 export interface Scene {
   model: Model;
@@ -41,7 +33,9 @@ function endOf({ model, rows, scroll, places, viewport, width }: Props, id: Id):
   const place = thing && "box" in thing ? places.get(thing.box.id) : undefined;
   if (!place) return undefined;
   const [x, y] =
-    thing?.kind === "input" ? [0, inputOffset(thing.box.inputs.indexOf(thing.input))] : [place.width, headHeight / 2];
+    thing?.kind === "input"
+      ? [0, inputOffset(shownInputs(thing.box).indexOf(thing.input))]
+      : [place.width, headHeight / 2];
   return { x: (place.x + x) * viewport.zoom + viewport.x, y: (place.y + y) * viewport.zoom + viewport.y };
 }
 
@@ -63,10 +57,12 @@ function Wire({
   link,
   a,
   b,
+  path,
   label,
   className,
 }: {
   link: Link;
+  path: string;
   a: Point;
   b: Point;
   label: string;
@@ -75,7 +71,7 @@ function Wire({
   const [hovered, setHovered] = useState(false);
   const selected = useStore((state) => state.selection.includes(link.to));
   const value = useStore((state) => state.preview?.values[link.from]);
-  const path = curve(a, b);
+
   const text = value === undefined || link.kind === "loop" ? "" : (value ?? "null");
   const shown = text.length > 28 ? `${text.slice(0, 27)}…` : text;
   return (
@@ -111,6 +107,14 @@ export function Wires(props: Props): ReactElement {
   const { model, lit, viewport, width, height } = props;
   const onScreen = ({ y }: Point): boolean => y > 0 && y < height;
   const near = ({ x, y }: Point): Point => ({ x, y: Math.max(-60, Math.min(height + 60, y)) });
+  const { zoom } = viewport;
+  const boxes = [...props.places.values()].map((box) => ({
+    x: box.x * zoom + viewport.x,
+    y: box.y * zoom + viewport.y,
+    width: box.width * zoom,
+    height: box.height * zoom,
+  }));
+  const route = router(boxes.filter((box) => box.y < height && box.y + box.height > 0));
   const drawn = new Set<string>();
   const wires = model.canvas.links.flatMap((link) => {
     const [from, to] = [endOf(props, link.from), endOf(props, link.to)];
@@ -129,7 +133,12 @@ export function Wires(props: Props): ReactElement {
     ];
     const label = `Link from ${labelOf(model, link.from)} to ${labelOf(model, link.to)}`;
     return (
-      <Wire key={`${link.from} ${link.to}`} {...{ link, a, b, label }} className={classes.filter(Boolean).join(" ")} />
+      <Wire
+        key={`${link.from} ${link.to}`}
+        {...{ link, a, b, label }}
+        path={route(a, b)}
+        className={classes.filter(Boolean).join(" ")}
+      />
     );
   });
   const transform = `scale(${1 / viewport.zoom}) translate(${-viewport.x}px, ${-viewport.y}px)`;

@@ -1,11 +1,11 @@
-import type { Box, Id } from "../protocol";
+import type { Box, Id, Input } from "../protocol";
 import type { Model } from "../state/model";
 import { rowHeight, type Rows } from "./rows";
 
 export const headHeight = 24;
 export const inputHeight = 18;
 const valueHeight = 20;
-const rowGap = 10;
+const rowGap = 14;
 const leastColumnGap = 26;
 const leastZoom = 0.7;
 
@@ -27,20 +27,26 @@ export interface Layout {
   zoom: number;
 }
 
+/** Of the optional inputs that are not set, a box shows only the first. The inspector has them all. */
+export function shownInputs({ inputs }: Box): Input[] {
+  const spare = inputs.filter(({ optional, text }) => optional && text === undefined).slice(1);
+  return inputs.filter((input) => !spare.includes(input));
+}
+
 export function inputOffset(index: number): number {
   return headHeight + inputHeight * (index + 0.5);
 }
 
-function sizeOf(box: Box): { width: number; height: number } {
+function sizeOf(box: Box, least: number): { width: number; height: number } {
   const title = box.title.length + (box.name ? box.name.length + 2 : 0);
-  const inputs = box.inputs.map(({ name, literal, text = "" }) => name.length + (literal ? text.length + 1 : 0));
+  const inputs = shownInputs(box).map(({ name, literal, text = "" }) => name.length + (literal ? text.length + 1 : 0));
   const width = Math.min(
     176,
-    Math.max(box.kind === "constant" ? 48 : 92, title * 7 + 30, Math.max(0, ...inputs) * 6.4 + 26),
+    Math.max(box.kind === "constant" ? 48 : least, title * 7 + 30, Math.max(0, ...inputs) * 6.4 + 26),
   );
   return {
     width: Math.round(width),
-    height: headHeight + box.inputs.length * inputHeight + (box.kind === "constant" ? 0 : valueHeight),
+    height: headHeight + shownInputs(box).length * inputHeight + (box.kind === "constant" ? 0 : valueHeight),
   };
 }
 
@@ -60,10 +66,12 @@ function columnsOf({ canvas, linksFrom, things }: Model): Map<Id, number> {
 /** Places each box level with what it feeds, or else as little below that as there is room. */
 export function layOut(model: Model, target: Rows, width: number): Layout {
   const columns = columnsOf(model);
+  // Where there is room, boxes grow to show more of their values.
+  const least = Math.max(92, Math.min(136, width / (Math.max(0, ...columns.values()) + 1) - 72));
   const widths: number[] = [];
   for (const box of model.canvas.boxes) {
     const column = columns.get(box.id) ?? 0;
-    widths[column] = Math.max(widths[column] ?? 0, sizeOf(box).width);
+    widths[column] = Math.max(widths[column] ?? 0, sizeOf(box, least).width);
   }
   const total = widths.reduce((sum, one) => sum + one, 0);
   const zoom = Math.max(leastZoom, Math.min(1, width / (total + leastColumnGap * (widths.length + 1))));
@@ -78,11 +86,13 @@ export function layOut(model: Model, target: Rows, width: number): Layout {
     if (thing?.kind !== "box" || places.has(thing.box.id)) return level;
     const { box } = thing;
     const column = columns.get(box.id) ?? 0;
-    const size = sizeOf(box);
+    const size = sizeOf(box, least);
     const y = Math.max(level - headHeight / 2, floors[column] ?? rowGap);
     places.set(box.id, { ...size, x: Math.round((lefts[column] ?? 0) + ((widths[column] ?? 0) - size.width) / 2), y });
     floors[column] = y + size.height + rowGap;
-    box.inputs.forEach((input, index) => place(model.linkTo.get(input.id)?.from, y + inputOffset(index) - headHeight));
+    shownInputs(box).forEach((input, index) =>
+      place(model.linkTo.get(input.id)?.from, y + inputOffset(index) - headHeight),
+    );
     return y + headHeight / 2;
   }
 

@@ -21,7 +21,7 @@ import { previewWith } from "../state/preview";
 import { cancelRun, runTests, startRun } from "../state/runs";
 import { goBack, openFile, openView } from "../state/session";
 import { getState, select, type State } from "../state/store";
-import { isTyping } from "../ui/focus";
+import { isTyping, stopTyping } from "../ui/focus";
 import { useOverlays } from "../ui/overlays";
 import { pick } from "../ui/Picker";
 
@@ -131,11 +131,8 @@ export function listenForKeys(): void {
     const command = available().find(({ keys }) => keys?.includes(name));
     if (!command || (isTyping(target) && !command.anywhere)) return;
     event.preventDefault();
-    // Leaving a field commits what is typed in it.
-    if (command.anywhere && target instanceof HTMLElement && isTyping(target)) {
-      target.blur();
-      target.focus();
-    }
+    stopTyping();
+    if (target instanceof HTMLElement) target.focus();
     command.run();
   });
   addEventListener("paste", (event) => {

@@ -37,7 +37,7 @@ export function FilePicker({ label, folder, prompt, value, onPick }: Props): Rea
       >
         {value ? <FileCheck2 size={20} strokeWidth={1.5} /> : <FileUp size={20} strokeWidth={1.5} />}
         <b>{value ? fileName(value) : prompt}</b>
-        <span className="hint">CSV, JSON, XML, Excel or XSD</span>
+        <span className="hint">{value ? "Drop another to replace it" : "CSV, JSON, XML, Excel or XSD"}</span>
         <input
           type="file"
           aria-label={`Browse for the ${label.toLowerCase()}`}

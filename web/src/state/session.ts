@@ -1,5 +1,5 @@
 // Keeps what the page shows in step with the server.
-import type { Canvas, Changed, Document, Id, Path, Status, View } from "../protocol";
+import type { Canvas, Changed, Document, FileEntry, Id, Path, Status, View } from "../protocol";
 import { messageOf, toast } from "../ui/overlays";
 import { request } from "./api";
 import { indexCanvas, sameView, viewKey } from "./model";
@@ -161,9 +161,9 @@ export async function openPlace(path: Path, offset: number): Promise<void> {
 async function openFirst(): Promise<void> {
   const place = new URLSearchParams(location.hash.slice(1));
   const files = getState().workspace?.files ?? [];
-  const file =
-    files.find(({ path }) => path === place.get("path")) ??
-    files.find(({ views }) => views?.some(({ kind }) => kind === "flow"));
+  const size = ({ views = [] }: FileEntry): number => views.filter(({ kind }) => kind !== "function").length;
+  const [largest] = files.filter(size).sort((a, b) => size(b) - size(a));
+  const file = files.find(({ path }) => path === place.get("path")) ?? largest;
   if (file) await show(file.path, file.views?.find(({ name }) => name === place.get("name")) ?? null);
   await refreshWorkspace();
 }

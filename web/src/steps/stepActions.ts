@@ -29,9 +29,7 @@ export function stepChoices(place: { after?: Id; loop?: Id }): MenuItem[] {
 }
 
 export async function moveStep(id: Id, by: number): Promise<void> {
-  let moved: Id | undefined = id;
-  for (let left = Math.abs(by); left > 0 && moved; left--)
-    moved = (await act({ do: "move", id: moved, by: Math.sign(by) }))?.select?.[0];
+  const [moved] = (await act({ do: "move", id, by }))?.select ?? [];
   const thing = getState().model?.things.get(moved ?? "");
   if (thing?.kind === "step" && getState().view?.step) await openStep(thing.step);
 }

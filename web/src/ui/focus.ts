@@ -18,3 +18,9 @@ export function moveFocus(
 export function isTyping(target: EventTarget | null): boolean {
   return target instanceof HTMLElement && (target.isContentEditable || target.matches("input, textarea, select"));
 }
+
+/** Leaving a field commits what is typed in it. */
+export function stopTyping(): void {
+  const field = document.activeElement;
+  if (field instanceof HTMLElement && isTyping(field)) field.blur();
+}
