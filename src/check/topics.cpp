@@ -91,10 +91,13 @@ void finish(Frame& frame, const EndpointUse& use, plan::Endpoint& topic, bool is
   check_key(frame, use, topic);
 }
 
-void resolve_paths(Frame& frame, const Node& /*call*/, plan::Connection& connection) {
+void resolve_paths(Frame& frame, const Node& call, plan::Connection& connection) {
   const std::filesystem::path folder = std::filesystem::path(frame.scope.file().path()).parent_path();
   for (const char* name : {"ca", "certificate", "private_key"}) {
-    if (const auto path = connection.options.text(name)) connection.options.set(name, (folder / *path).string());
+    const std::optional<std::string> path = connection.options.text(name);
+    if (!path) continue;
+    connection.options.set(name, (folder / *path).string());
+    if (!may_open(frame, folder / *path, *find_option(call, name))) connection.address.clear();
   }
 }
 
@@ -142,7 +145,8 @@ ConnectionKind kafka_connection() {
             R"(The SASL mechanism. The default is "PLAIN".)",
             {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "GSSAPI", "OAUTHBEARER"}},
            {"timeout", Duration, "How long the brokers may be out of reach, 30s by default."},
-           {"settings", Pairs, "Further properties of librdkafka."}}, resolve_paths};
+           {"settings", Pairs, "Further properties of librdkafka."}},
+          resolve_paths};
 }
 
 ServerEndpoint topic_endpoint() {
