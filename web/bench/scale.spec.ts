@@ -106,5 +106,7 @@ test("the UBL invoice schema", async ({ ui }) => {
   report("Opening one of its elements", [
     await timeUntil(ui, ".tree.target", "DataSendingCapability", () => twisty.click()),
   ]);
+  await ui.target("AccountingSupplierParty.CustomerAssignedAccountID").locator(".twisty").click();
+  await expect(ui.target("AccountingSupplierParty.CustomerAssignedAccountID.#text")).toBeVisible();
   await ui.picture("ubl");
 });

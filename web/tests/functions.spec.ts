@@ -121,3 +121,33 @@ test("the palette copies, renames, moves and deletes functions and groups", asyn
   ui.tenon("run", "main.tenon");
   expect(ui.read("out.csv")).toBe("label\nADA\n");
 });
+
+test("a library gets a Lua function by its signature, and is exported and imported", async ({ ui, page }) => {
+  await ui.open({ "people.csv": "name\nada\n", "main.tenon": script("labels", "words::mirror(p.name)") });
+  await ui.button("New, import or export a library").click();
+  await ui.menu("New library…");
+  await ui.answer({ Prefix: "words" }, "Create");
+  await ui.button("Add a function").click();
+  await ui.answer({ "Name or signature": "mirror(s) -> text" }, "Create");
+  await ui.tab("Lua").click();
+  await ui.enter(page.getByRole("textbox", { name: "Lua" }), "return s:reverse() .. '!'");
+  await ui.type(ui.field("Try s with"), '"abc"');
+  await expect(ui.output).toContainText("cba!");
+  await ui.picture("lua");
+  await ui.save();
+
+  await ui.button("libraries/words.tenon").click();
+  await ui.button("Export").click();
+  const download = page.waitForEvent("download");
+  await ui.answer({}, "Export");
+  const bundle = await (await download).path();
+  ui.shell("rm", "libraries/words.tenon");
+  await expect(ui.button("libraries/words.tenon")).toBeHidden();
+  await ui.button("New, import or export a library").click();
+  await ui.menu("Import…");
+  await ui.field("An exported file").setInputFiles(bundle);
+  await ui.answer({}, "Import");
+  await ui.save();
+  ui.tenon("run", "main.tenon");
+  expect(ui.read("out.csv")).toBe("label\nada!\n");
+});

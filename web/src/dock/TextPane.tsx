@@ -16,7 +16,9 @@ import { getState, select, useStore } from "../state/store";
 async function follow(path: Path, offset: number): Promise<void> {
   const found = await reporting(inTurn(() => request("locate", { path, offset })));
   const { view, model } = getState();
-  if (found?.id && sameView(found.view, view) && model?.things.has(found.id)) select(found.id);
+  const thing = found?.id && sameView(found.view, view) ? model?.things.get(found.id) : undefined;
+  // The `map` is the canvas itself.
+  if (found?.id && thing && !(thing.kind === "step" && thing.step.kind === "map")) select(found.id);
 }
 
 function extensionsFor(path: Path): Extension {

@@ -45,14 +45,14 @@ function Workbench(): ReactElement {
   return (
     <>
       {canvas.function ? <FunctionBar details={canvas.function} /> : <StepBar model={model} />}
-      {canvas.damaged && (
-        <Notice tone="warning">
-          The text has a syntax error, so this is drawn only in part. Mend the text, or undo, to go on drawing.
-        </Notice>
-      )}
       <div className="stage">
         <Stage key={viewKey(canvas.view)} model={model} />
         <Inspector model={model} />
+        {canvas.damaged && (
+          <Notice tone="warning">
+            The text has a syntax error, so this is drawn only in part. Mend the text, or undo, to go on drawing.
+          </Notice>
+        )}
       </div>
     </>
   );

@@ -6,7 +6,7 @@ export class Refused extends Error {
   readonly reason: Refusal["error"]["reason"];
 
   constructor({ error }: Refusal) {
-    super(error.hint ? `${error.message}\n${error.hint}` : error.message);
+    super(error.hint ? `${error.message}; ${error.hint}` : error.message);
     this.reason = error.reason;
   }
 }

@@ -1,5 +1,5 @@
 // Keeps what the page shows in step with the server.
-import type { Canvas, Changed, Document, FileEntry, Id, Path, Status, View } from "../protocol";
+import type { Canvas, Changed, Document, Field, FileEntry, Id, Path, Status, View } from "../protocol";
 import { messageOf, toast } from "../ui/overlays";
 import { request } from "./api";
 import { indexCanvas, sameView, viewKey } from "./model";
@@ -45,7 +45,10 @@ export async function loadChildren(id: Id): Promise<void> {
   const { fields } = await request("children", { view, id });
   const { model, loaded: before } = getState();
   if (!model || viewKey(model.canvas.view) !== viewKey(view)) return;
-  const loaded = { ...before, [id]: fields };
+  // A record comes without its own fields until they are asked for.
+  const closed = (field: Field): Field =>
+    field.children?.length === 0 ? { ...field, children: undefined, expandable: true } : field;
+  const loaded = { ...before, [id]: fields.map(closed) };
   setState({ loaded, model: indexCanvas(model.canvas, loaded) });
 }
 
