@@ -52,7 +52,7 @@ std::string Composer::format(std::string_view pattern, const std::vector<std::st
 }
 
 std::string Composer::quote_name(std::string_view name) const {
-  if (has_control_characters(name) || (!dialect.preamble.empty() && (name.contains(';') || name.contains("${")))) {
+  if (has_control_characters(name) || (dialect.is_distributed && (name.contains(';') || name.contains("${")))) {
     refuse(fmt::format("{} cannot spell the name {}", dialect.title, quote_value(name)));
   }
   std::string quoted(1, dialect.name_quote);

@@ -175,7 +175,11 @@ Term from_native(Composer& composer, const std::string& sql, const Type& type, b
       operands.back().never_null = true;
     }
     if (is_time(type.kind()) && !composer.has("read", operands) && composer.has("@time_as_text")) {
-      value = read_time(composer, make_term(Kind::Text, sql), plain, "");
+      // A timestamp is stored as the datetime in UTC, with or without a Z.
+      const bool is_instant = type.is(Kind::Timestamp);
+      const Term text = make_term(Kind::Text, is_instant ? composer.format("rtrim($1, 'Z')", {sql}) : sql);
+      value = read_time(composer, text, is_instant ? Kind::DateTime : plain, "");
+      value.type = plain;
     } else {
       const bool has_many_digits = type.is(Kind::Decimal) && type.precision() > 15 && composer.dialect.counts_units;
       const bool may_not_fit = type.is(Kind::Decimal) && !has_that_type && !composer.dialect.counts_units;

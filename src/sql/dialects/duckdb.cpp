@@ -3,6 +3,9 @@
 namespace tenon::sql {
 namespace {
 
+/// In 1.5, that optimizer breaks on some plans with a `distinct`.
+constexpr std::string_view preamble = "SET disabled_optimizers = 'top_n_window_elimination';\n";
+
 constexpr Code beyond = codes::beyond_engine;
 
 constexpr Rule rules[] = {
@@ -87,7 +90,7 @@ constexpr Rule rules[] = {
 
 const Dialect& duckdb_dialect() {
   static constexpr Dialect dialect{
-      .name = "duckdb", .title = "DuckDB", .quote_text = quote_standard_text, .rules = rules};
+      .name = "duckdb", .title = "DuckDB", .quote_text = quote_standard_text, .preamble = preamble, .rules = rules};
   return dialect;
 }
 

@@ -16,7 +16,7 @@ constexpr Rule rules[] = {
     {"@special_float", "!SQLite has no NaN, and no literal for infinity or negative zero"},
     {"@date_literal", "$1"},
     {"@datetime_literal", "$2"},
-    {"@time_as_text", "$1"},
+    {"@time_as_text", "replace(rtrim($1, 'Z'), 'T', ' ')"},
     {"@fence", "LIMIT -1 OFFSET 0"},
     {"@or_raise", "CASE WHEN $2 IS NULL THEN $1 ELSE json_extract('{}', $2) END"},
     {"@upsert", "ON CONFLICT ($1) DO #2"},
