@@ -501,6 +501,8 @@ export interface Preview {
   /** How many records there are to choose from. */
   records: number;
   rejected: number;
+  /** A source was too long to read whole. */
+  partial?: boolean;
   /** Why there is no result, or no more of it. */
   problems: Problem[];
 }

@@ -139,6 +139,14 @@ export function ResultTools(): ReactElement {
   const asTable = useShownAsTable(preview);
   return (
     <>
+      {preview?.partial && (
+        <span
+          className="badge"
+          title="Only the start of a long source is read, so totals and matches may differ in a run."
+        >
+          partial
+        </span>
+      )}
       {!!preview?.rejected && <span className="badge warning">{preview.rejected} rejected</span>}
       {preview?.output && (
         <IconButton
