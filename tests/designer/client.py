@@ -18,7 +18,8 @@ class Refused(Exception):
 
 class Designer:
     def __init__(self, *arguments: str, program: str = "tenon") -> None:
-        self.process = subprocess.Popen([program, "serve", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        command = [program, "serve", *arguments]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         assert self.process.stdout
         address = urlsplit(self.process.stdout.readline())
         self.host = address.netloc
@@ -72,7 +73,8 @@ class Designer:
     def do(self, gesture: str, /, **members: Any) -> Json:
         view = {"view": self.view} if self.view["name"] else {}
         revision = self.document()["revision"]
-        answer = self.ask("gesture", path=self.view["path"], revision=revision, gesture={"do": gesture, **members}, **view)
+        whole = {"do": gesture, **members}
+        answer = self.ask("gesture", path=self.view["path"], revision=revision, gesture=whole, **view)
         self.view = answer.get("open", self.view)
         return answer
 

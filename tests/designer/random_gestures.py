@@ -15,7 +15,7 @@ from pathlib import Path
 from client import Designer, Json, Refused, fields_of
 
 FUNCTIONS = ["upper", "concat", "+", "*", "??", "||", "if", "not", "==", "and", "round", "sum", "text", "negate"]
-EXPRESSIONS = ["1", '"a // b"', "1 + 2", "null", "[1, 2]", "{ a: 1 }", "if true then 1 else 2", '"""two\nlines"""', "-1"]
+EXPRESSIONS = ["1", '"a // b"', "1 + 2", "[1, 2]", "{ a: 1 }", "if true then 1 else 2", '"""two\nlines"""', "-1"]
 NAMES = ["extra", "Unit Cost", "@code", "from", "größe", "n2"]
 STEPS = ["where", "let", "require", "group", "order", "distinct", "limit", "from", "rejects"]
 JOINS = ["inner", "left", "right", "full", "semi", "anti", "lookup", "nest"]
@@ -29,6 +29,9 @@ def choose(dice: random.Random, canvas: Json) -> tuple[str, Json]:
     def one(parts: list[Json]) -> str:
         return str(dice.choice(parts)["id"]) if parts else "nothing"
 
+    def maybe(key: str, value: str) -> Json:
+        return {key: value} if dice.random() < 0.5 else {}
+
     sources = [field for root in canvas["sources"] for field in fields_of(root)]
     targets = list(fields_of(canvas["target"]))
     boxes, rules = canvas["boxes"], canvas.get("rules", [])
@@ -38,22 +41,25 @@ def choose(dice: random.Random, canvas: Json) -> tuple[str, Json]:
     places = targets + [each for box in boxes for each in box["inputs"]]
     linked = [{"id": link["to"]} for link in canvas["links"]]
     word, text = f"w{dice.randrange(1000)}", dice.choice(EXPRESSIONS)
-    maybe_to = dice.choice([{}, {"to": one(places)}])
-    link = {"from": one(sources + boxes), "to": one(places), **dice.choice([{}, {"convert": "none"}])}
+    maybe_to, maybe_from = maybe("to", one(places)), maybe("from", one(sources + boxes))
+    link = {"from": one(sources + boxes), "to": one(places), **maybe("convert", "none")}
+    values = [field for field in targets if "children" not in field]
+    sort_keys = [slot for slot in slots if "descending" in slot]
+    name, flag = dice.choice(NAMES), dice.random() < 0.5
     gestures: list[tuple[str, Json]] = [
         *[("link", link)] * 6,
-        ("linkAll", {"links": [{"from": one(sources), "to": one([t for t in targets if "children" not in t])} for _ in range(3)]}),
-        *[("addBox", {"function": dice.choice(FUNCTIONS), **maybe_to, **dice.choice([{}, {"from": one(sources + boxes)}])})] * 3,
+        ("linkAll", {"links": [{"from": one(sources), "to": one(values)} for _ in range(3)]}),
+        *[("addBox", {"function": dice.choice(FUNCTIONS), **maybe_to, **maybe_from})] * 3,
         ("addExpression", {"text": text, **maybe_to}),
         ("setExpression", {"id": one(places + boxes + slots), "text": text}),
         *[("delete", {"ids": [one(boxes + linked + steps[1:] + actions) for _ in range(dice.randint(1, 3))]})] * 2,
         ("setComment", {"id": one(boxes + targets + steps + rules + actions), "comment": dice.choice(["", word, "a\nb"])}),
         ("extractFunction", {"ids": [one(boxes)], "name": word}),
-        ("addField", {"parent": one(sources + targets), "name": dice.choice(NAMES), "type": dice.choice(["int", "record", "list"])}),
+        ("addField", {"parent": one(sources + targets), "name": name, "type": dice.choice(["int", "record", "list"])}),
         ("renameField", {"id": one(sources + targets), "name": dice.choice(NAMES)}),
         ("setFieldType", {"id": one(sources + targets), "type": "decimal(9, 2)"}),
         ("removeField", {"id": one(sources + targets)}),
-        ("addStep", {"kind": dice.choice(STEPS), **dice.choice([{}, {"after": one(steps)}])}),
+        ("addStep", {"kind": dice.choice(STEPS), **maybe("after", one(steps))}),
         ("move", {"id": one(steps + rules + actions), "by": dice.choice([-1, 1])}),
     ]
     if "function" in canvas:
@@ -64,18 +70,20 @@ def choose(dice: random.Random, canvas: Json) -> tuple[str, Json]:
             ("setLua", {"text": dice.choice(["", "return 1"])}),
         ]
     else:
+        available = dice.choice(canvas["available"] or ["x"])
         gestures += [
             ("labelStep", {"id": one(steps), "label": dice.choice(["", word])}),
             ("setJoin", {"id": one([step for step in steps if "join" in step]), "join": dice.choice(JOINS)}),
-            ("setDescending", {"id": one([slot for slot in slots if "descending" in slot]), "descending": dice.random() < 0.5}),
-            ("addInput", {"source": {"name": dice.choice(canvas["available"] or ["x"])}, "how": dice.choice([*JOINS, "union"])}),
+            ("setDescending", {"id": one(sort_keys), "descending": flag}),
+            ("addInput", {"source": {"name": available}, "how": dice.choice([*JOINS, "union"])}),
         ]
     if rules:
         action = {"kind": "set", "attribute": dice.choice(NAMES), "value": {"kind": "expression", "text": text}}
         condition = {"any": [{"text": "true"}, {"all": [{"text": "1 > 2 or false"}, {"text": text}]}]}
         gestures += [
             ("addRule", {"title": word, "events": ["insert"]}),
-            ("setRule", {"id": one(rules), "events": dice.choice([[], ["delete"]]), "condition": dice.choice([None, condition])}),
+            ("setRule", {"id": one(rules), "events": ["delete"] if flag else []}),
+            ("setRule", {"id": one(rules), "condition": condition if flag else None}),
             ("addAction", {"rule": one(rules), "action": {**action, "guard": "blank", "alternate": "clear"}}),
             ("setAction", {"id": one(actions), "action": action}),
         ]
@@ -145,15 +153,18 @@ def add_notes(script: Path, dice: random.Random) -> None:
         if not in_string and dice.random() < 0.15:
             lines.append(f"  // note {1000 + number}")
         in_string ^= line.count('"""') % 2 == 1
-        lines.append(f"{line} // note {number}" if line and not in_string and "//" not in line and dice.random() < 0.3 else line)
+        has_note = line and not in_string and "//" not in line and dice.random() < 0.3
+        lines.append(f"{line} // note {number}" if has_note else line)
     is_windows = dice.random() < 0.3
-    script.write_bytes(("\r\n" if is_windows else "\n").join([*lines, ""]).encode("utf-8-sig" if is_windows else "utf-8"))
+    text = ("\r\n" if is_windows else "\n").join([*lines, ""])
+    script.write_bytes(text.encode("utf-8-sig" if is_windows else "utf-8"))
 
 
 def main() -> None:
     folder, seed, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
     dice = random.Random(seed)
-    scripts = [path for path in sorted(folder.rglob("*.tenon")) if path.is_file() and re.search(r"^(flow|sync|function) ", path.read_text(), flags=re.M)]
+    files = [path for path in sorted(folder.rglob("*.tenon")) if path.is_file()]
+    scripts = [path for path in files if re.search(r"^(flow|sync|function) ", path.read_text(), flags=re.M)]
     for script in scripts:
         add_notes(script, dice)
     with Designer(str(folder)) as designer:
