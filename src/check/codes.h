@@ -25,7 +25,6 @@ inline constexpr Code needs_database{"CHECK0018", "needs_database"};
 inline constexpr Code missing_setting{"CHECK0019", "missing_setting"};
 inline constexpr Code invalid_setting{"CHECK0020", "invalid_setting"};
 inline constexpr Code too_large{"CHECK0021", "too_large"};
-inline constexpr Code unavailable{"CHECK0022", "unavailable"};
 inline constexpr Code compared_with_null{"CHECK0023", "compared_with_null"};
 inline constexpr Code no_order{"DB0007", "no_order"};
 inline constexpr Code never_ends{"CHECK0024", "never_ends"};

@@ -52,9 +52,4 @@ bool Frame::may_hold(const Type& type, const Node& node) const {
   return false;
 }
 
-Expr Frame::unavailable(const Node& node, std::string_view what) const {
-  return error(codes::unavailable, node.name.empty() ? at(node) : name_at(node),
-               fmt::format("this version of Tenon cannot run `{}`", what), "it reads and writes whole files");
-}
-
 }  // namespace tenon::check

@@ -69,8 +69,6 @@ struct Frame {
   Expr name_error(Code code, const Node& node, std::string message, std::string hint = {}) const;
   /// False after reporting that the type of the node is past the limits.
   bool may_hold(const Type& type, const Node& node) const;
-  /// For a part of the language that this version cannot run. `what` is its name.
-  Expr unavailable(const Node& node, std::string_view what) const;
 };
 
 }  // namespace tenon::check

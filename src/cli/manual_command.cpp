@@ -9,6 +9,8 @@ namespace {
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (const char byte : text) escaped += byte == '\\' ? "\\e" : byte == '-' ? "\\-" : std::string(1, byte);
+  constexpr std::string_view ellipsis = "…";  // troff reads no UTF-8.
+  for (size_t at = 0; (at = escaped.find(ellipsis)) != std::string::npos;) escaped.replace(at, ellipsis.size(), "...");
   return escaped + '\n';
 }
 

@@ -77,8 +77,6 @@ struct Program {
   std::vector<Source> sources;
   std::vector<Global> globals;
   std::vector<Flow> flows;
-  /// What the locations point into.
-  std::vector<std::shared_ptr<const SourceFile>> files;
 };
 
 /// How a trace starts: `flow orders (main.tenon:3)`.
