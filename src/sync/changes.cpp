@@ -14,7 +14,7 @@ Change::Kind Changes::kind_of(const Change& change) const {
   if (!is_directory) return Update;
   Image image(attributes.size());
   const std::string_view old_dn = image.unpack(change.before).dn();
-  return image.unpack(change.after).dn() == old_dn ? Update : Move;
+  return image.unpack(change.after).dn() == old_dn && !change.changes_parent ? Update : Move;
 }
 
 Counts Changes::count(bool only_written) const {

@@ -24,6 +24,8 @@ struct Change {
   bool is_removal = false;
   /// It inserts what the change before it deletes.
   bool recreates = false;
+  /// Its DN stays, but another entry takes its parent's name, and so it moves.
+  bool changes_parent = false;
   bool is_written = false;
 };
 

@@ -125,7 +125,7 @@ void Entries::take_drafts(std::deque<Change>& changes) {
     change.before = entries_[number].stored;
     before.unpack(change.before);
     after.unpack(change.after);
-    bool differs = false;
+    bool differs = change.changes_parent;
     for (size_t place = 0; place <= schema_.size() && !differs; ++place)
       differs = !are_same_cells(before[place], after[place]);
     if (!differs) continue;

@@ -215,8 +215,8 @@ bool Reconciler::note_names() {
   return has_changed;
 }
 
-void Reconciler::refuse_shared_names() {
-  std::unordered_map<std::string, uint32_t> holders;
+Reconciler::Holders Reconciler::find_holders() {
+  Holders holders;
   Image image(schema_.size());
   const auto describe = [&](uint32_t entry) {
     return entries_[entry].has_key ? changes_->describe_key(image.unpack(entries_.current(entry)))
@@ -230,6 +230,26 @@ void Reconciler::refuse_shared_names() {
                                                    describe(holder->second), describe(entry)));
     failure.hint = "`unique(value, attribute)` gives each entry a value of its own";
     throw failure;
+  }
+  return holders;
+}
+
+/// An entry goes along when its parent is renamed, unless the `dn` clause keeps it below the parent's successor.
+void Reconciler::find_new_parents(const Holders& holders) {
+  Image image(schema_.size());
+  std::unordered_set<std::string> handed_over;
+  for (uint32_t entry = 0; entry < names_.size(); ++entry) {
+    const std::string_view old_dn = image.unpack(entries_[entry].stored).dn();
+    if (old_dn.empty() || old_dn == names_[entry]) continue;
+    const auto holder = holders.find(schema_.name_form(old_dn));
+    if (holder != holders.end() && holder->second != entry) handed_over.insert(holder->first);
+  }
+  for (uint32_t entry = 0; sync_.dn && !handed_over.empty() && entry < names_.size(); ++entry) {
+    if (!entries_[entry].has_row || !handed_over.contains(schema_.name_form(split_dn(names_[entry]).second))) continue;
+    if (image.unpack(entries_[entry].stored).dn() != names_[entry]) continue;
+    std::string current(entries_.current(entry));
+    entries_.draft(entry).after = std::move(current);
+    entries_.draft(entry).changes_parent = true;
   }
 }
 
@@ -258,7 +278,7 @@ void Reconciler::settle(bool has_leavers, engine::Context& context) {
     fail(first_fault->first, describe_key(*changes_, key));
   }
   if (has_leavers && !sync_.uses_dn_of) play_leavers(context);
-  if (sync_.is_directory && (note_names() || sync_.uses_dn_of)) refuse_shared_names();
+  if (sync_.is_directory && (note_names() || sync_.uses_dn_of)) find_new_parents(find_holders());
   entries_.take_drafts(changes_->all);
   if (!sync_.is_feed || count_removals(*changes_) > harmless_removals) changes_->target_size = entries_.count_stored();
 }

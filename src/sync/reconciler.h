@@ -48,7 +48,10 @@ class Reconciler {
   void play_leavers(engine::Context& context);
   /// False if they are as they were.
   bool note_names();
-  void refuse_shared_names();
+  /// By the forms of their DNs after the run. Throws if two have one.
+  using Holders = std::unordered_map<std::string, uint32_t>;
+  Holders find_holders();
+  void find_new_parents(const Holders& holders);
   [[noreturn]] void fail(const Fault& fault, const std::string& entry) const;
 
   const plan::Flow& flow_;

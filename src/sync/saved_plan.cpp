@@ -56,6 +56,7 @@ void write_changes(const Changes& changes, SavedWriter& out) {
     for (const char16_t rule : change.rules) out.number(rule);
     out.number(change.is_removal);
     out.number(change.recreates);
+    out.number(change.changes_parent);
   }
 }
 
@@ -83,6 +84,7 @@ Changes read_changes(SavedReader& in) {
     while (change.rules.size() < changes.attributes.size() + 2) change.rules += static_cast<char16_t>(in.number());
     change.is_removal = in.number() != 0;
     change.recreates = in.number() != 0;
+    change.changes_parent = in.number() != 0;
     changes.all.push_back(std::move(change));
   }
   return changes;

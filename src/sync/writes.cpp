@@ -52,11 +52,11 @@ class TreeWriter {
   void write(Changes& changes) {
     for (Change& change : changes.all) add_task(change, changes.kind_of(change));
     outbox_.flush();
-    std::ranges::stable_sort(pending_, {},
-                             [](const Task* task) { return std::ranges::count(task->here, Schema::part_end); });
     for (int wave = 0; !pending_.empty(); ++wave) {
+      std::ranges::stable_sort(pending_, {},
+                               [](const Task* task) { return std::ranges::count(task->here, Schema::part_end); });
       const bool has_progressed = send_wave(false);
-      const bool has_parked = (!has_progressed || wave >= patient_waves) && park();
+      const bool has_parked = (!has_progressed || wave >= patient_waves) && park(!has_progressed);
       // The server then says what is wrong.
       if (!has_progressed && !has_parked) send_wave(true);
     }
@@ -77,6 +77,12 @@ class TreeWriter {
     task.there = schema_.name_form(after_.dn());
     pending_.push_back(&task);
     if (kind == Move) prepare_move(task);
+    // Were it parked, a later run must still find it by its key.
+    if (kind == Delete) {
+      task.keeps_old_values = std::ranges::any_of(schema_.naming_values(before_.dn()), [&](const NamingValue& part) {
+        return part.attribute && *part.attribute < schema_.key_count();
+      });
+    }
   }
 
   /// All that can be is written before the rename: were the run to stop in between, the next would still see a move.
@@ -153,13 +159,16 @@ class TreeWriter {
     renamed_[task.here] = std::move(dn);
   }
 
-  /// Renames the entries that hold a name which another wants. False if there are none.
-  bool park() {
+  /// Renames the entries that hold a name which another wants. False if there are none. One that is to be deleted
+  /// may have to make way too, where its children are to move below its successor.
+  bool park(bool parks_leavers) {
     Forms wanted;
     Forms moving;
     for (const Task* task : pending_) wanted.insert(task->there);
     for (Task* task : pending_) {
-      if (task->kind != Move || task->is_parked || task->here == task->there || !wanted.contains(task->here)) continue;
+      if ((task->kind != Move && !(task->kind == Delete && parks_leavers)) || task->is_parked ||
+          task->here == task->there || !wanted.contains(task->here))
+        continue;
       if (any_ancestor(task->here, [&](std::string_view form) { return moving.contains(form); })) continue;
       const auto [first, parent] = split_dn(task->dn);
       const uint64_t number = XXH3_64bits(task->change->before.data(), task->change->before.size());
