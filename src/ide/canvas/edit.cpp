@@ -105,7 +105,7 @@ void Edit::append_entries(const Node& holder, std::span<const std::string> entri
   for (size_t index = 1; has_commas && index < present.size(); ++index) {
     replace({present[index - 1]->span.end, present[index]->span.begin}, '\n' + inner);
   }
-  if (!present.empty() && !starts_line(present.front()->span.begin)) {
+  if (!present.empty() && file.line_of(holder.span.begin) == line) {
     const uint32_t first = present.front()->span.begin;
     replace({static_cast<uint32_t>(file.text().find_last_not_of(" \t", first - 1) + 1), first}, '\n' + inner);
   }

@@ -146,7 +146,7 @@ class Linker {
     const bool is_source = from.sort == Sort::Source;
     const bool is_last = sheet_.view().step.empty();
     const bool takes_records = holds_records(to.type) || to.link == LinkKind::Loop || (!to.is_declared && !to.record());
-    if (is_source && is_last && to.parent && holds_records(from.type) && takes_records) {
+    if (is_source && is_last && sheet_.rules().empty() && to.parent && holds_records(from.type) && takes_records) {
       if (own_box(to)) edit_.add_loose(spell_box(sheet_, *to.feed, {}));
       wiring_.loop(to, from);
       if (to.is_declared || to.body != to.node) return link_namesakes(from, to), true;

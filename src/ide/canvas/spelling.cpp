@@ -183,7 +183,13 @@ TextEdit replacement(const Node& expression, std::string_view text) {
       (outer.variant == Variant::Short || (text == outer.name && syntax::is_name(text)))) {
     return {outer.span, spell_member(outer.name, text)};
   }
-  return {expression.span, needs_brackets(expression, text) ? fmt::format("({})", text) : std::string(text)};
+  std::string fitted = needs_brackets(expression, text) ? fmt::format("({})", text) : std::string(text);
+  const Node* holder = &outer;
+  while (holder->kind == Syntax::Field) holder = holder->parent;
+  if (holder->kind == Syntax::Member && holder->variant == Variant::Short) {
+    fitted = fmt::format("{}: {}", syntax::spell_key(holder->name), fitted);
+  }
+  return {expression.span, std::move(fitted)};
 }
 
 bool is_spellable(const Type& type) {

@@ -165,7 +165,7 @@ void Wiring::assign(const Part& place, std::string text) {
   } else if (!place.parent) {
     throw usage_error("link to one of its fields");
   } else {
-    view.step.empty() ? assign_attribute(place, text) : assign_key(place, text);
+    view.step.empty() ? assign_attribute(place.name, text) : assign_key(place, text);
   }
 }
 
@@ -184,11 +184,12 @@ void Wiring::assign_key(const Part& field, const std::string& text) {
   keys_.push_back(fmt::format("{} == {}", spell_source(field, {}), is_path ? text : as_operand(one_line(text))));
 }
 
-void Wiring::assign_attribute(const Part& field, const std::string& text) {
-  actions_.push_back(fmt::format("set {} = {}", syntax::spell_key(field.name), one_line(text)));
+void Wiring::assign_attribute(const std::string& name, const std::string& text) {
+  actions_.push_back(fmt::format("set {} = {}", syntax::spell_key(name), one_line(text)));
 }
 
 void Wiring::add_field(const Part& record, const std::string& name, const std::string& text) {
+  if (sheet_.view().step.empty() && sheet_.view().kind == Syntax::Sync) return assign_attribute(name, text);
   if (sheet_.view().step.empty()) return plan(record).added.push_back(spell_member(name, text));
   const Node& step = *sheet_.focus();
   if (step.kind != Syntax::Group) return edit_.insert(step.span.end, ", " + text);

@@ -54,7 +54,7 @@ class Wiring {
   void write(const Part& field);
   void assign_input(const Part& input, const std::string& text);
   void assign_key(const Part& field, const std::string& text);
-  void assign_attribute(const Part& field, const std::string& text);
+  void assign_attribute(const std::string& name, const std::string& text);
 
   Sheet& sheet_;
   Edit& edit_;
