@@ -74,7 +74,8 @@ void check_row_order(Session& session) {
   OrderChecker checker(session);
   for (size_t index = 0; const plan::Flow& flow : session.program.flows) {
     if (!checker.of_flow(index++).has_cursor || !flow.sync || flow.sync->is_feed) continue;
-    session.report({codes::misplaced, flow.at, "a `cursor:` gives only new rows, so all older ones would seem to be missing",
+    session.report({codes::misplaced, flow.at,
+                    "a `cursor:` gives only new rows, so all older ones would seem to be missing",
                     R"(make it a feed of changes with an `event` clause, such as `event "update"`)"});
   }
 }

@@ -62,7 +62,8 @@ plan::SqlPiece check_inner_call(const Frame& frame, const Node& call) {
   piece.function = function->plan;
   for (const UserFunction::Parameter& parameter : function->parameters) {
     const size_t given = std::ranges::find(*places, piece.arguments.size()) - places->begin();
-    piece.arguments.push_back(given < written.size() ? written[given] : plan::SqlArgument{.fallback = parameter.fallback});
+    piece.arguments.push_back(given < written.size() ? written[given]
+                                                     : plan::SqlArgument{.fallback = parameter.fallback});
   }
   return piece;
 }

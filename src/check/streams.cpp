@@ -6,8 +6,8 @@
 #include "check/codes.h"
 #include "formats/format.h"
 #include "plan/endless.h"
-#include "plan/walk.h"
 #include "plan/sync.h"
+#include "plan/walk.h"
 
 namespace tenon::check {
 namespace {

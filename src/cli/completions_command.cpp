@@ -38,17 +38,22 @@ struct Shell {
 
 const std::map<std::string, Shell> shells = {
     {"bash",
-     {"_tenon() {\n  local word=${COMP_WORDS[COMP_CWORD]} choices paths\n  case \"${COMP_WORDS[*]:1:COMP_CWORD-1} \" in\n",
+     {"_tenon() {\n  local word=${COMP_WORDS[COMP_CWORD]} choices paths\n  case \"${COMP_WORDS[*]:1:COMP_CWORD-1} \" "
+      "in\n",
       "    '{}'*) choices='{}' paths={} ;;\n",
-      "  esac\n  [[ $paths == true && $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W \"$choices\" -- \"$word\")\n}\n"
+      "  esac\n  [[ $paths == true && $word != -* ]] || mapfile -t COMPREPLY < <(compgen -W \"$choices\" -- "
+      "\"$word\")\n}\n"
       "complete -o default -F _tenon tenon\n"}},
     {"zsh",
-     {"#compdef tenon\nlocal choices paths\ncase \"${words[2,CURRENT-1]} \" in\n", "  '{}'*) choices='{}' paths={} ;;\n",
+     {"#compdef tenon\nlocal choices paths\ncase \"${words[2,CURRENT-1]} \" in\n",
+      "  '{}'*) choices='{}' paths={} ;;\n",
       "esac\nif [[ $paths == true && $PREFIX != -* ]]; then _files; else compadd -- ${=choices}; fi\n"}},
     {"fish",
-     {"function __tenon_choices\n  set -l choices\n  set -l paths\n  set -l words (commandline -opc)\n  switch \"$words[2..-1] \"\n",
+     {"function __tenon_choices\n  set -l choices\n  set -l paths\n  set -l words (commandline -opc)\n  switch "
+      "\"$words[2..-1] \"\n",
       "    case '{}*'\n      set choices {}\n      set paths {}\n",
-      "  end\n  if $paths; and not string match -q -- '-*' (commandline -ct)\n    __fish_complete_path (commandline -ct)\n"
+      "  end\n  if $paths; and not string match -q -- '-*' (commandline -ct)\n    __fish_complete_path (commandline "
+      "-ct)\n"
       "  else\n    printf '%s\\n' $choices\n  end\nend\ncomplete -c tenon -f -a '(__tenon_choices)'\n"}},
 };
 
@@ -59,7 +64,8 @@ ExitStatus print_completions(const Arguments& arguments) {
   add_choices({.subcommands = all_commands()}, "", all);
   std::string script(shell->second.start);
   for (const Choices& choices : all) {
-    script += fmt::format(fmt::runtime(shell->second.choice), choices.words, fmt::join(choices.next, " "), choices.are_options);
+    script += fmt::format(fmt::runtime(shell->second.choice), choices.words, fmt::join(choices.next, " "),
+                          choices.are_options);
   }
   print_data(script.append(shell->second.end));
   return ExitStatus::Done;

@@ -25,10 +25,10 @@ class Pages {
     text_ += text;
     if (text_.size() > (size_t{64} << 10)) flush();
   }
-  void flush() { 
-print_data(text_);
-text_.clear();
-}
+  void flush() {
+    print_data(text_);
+    text_.clear();
+  }
   sync::Print printer() {
     return [this](std::string_view text) { add(text); };
   }

@@ -10,14 +10,16 @@
 namespace tenon::cli {
 namespace {
 
-const sql::Dialect& choose_dialect(const Arguments& arguments, const plan::Program& program, const std::vector<size_t>& flows) {
+const sql::Dialect& choose_dialect(const Arguments& arguments, const plan::Program& program,
+                                   const std::vector<size_t>& flows) {
   std::string name = arguments.find("--dialect").value_or("");
   for (const size_t source : run::find_reach(program, flows).sources) {
     const auto& connection = program.sources[source].endpoint.connection;
     if (name.empty() && connection) name = connection->kind;
   }
   if (const sql::Dialect* dialect = sql::find_dialect(name)) return *dialect;
-  throw usage_error(arguments.has("--dialect") ? fmt::format("there is no dialect {}", quote_value(name)) : "no table is read, so say which --dialect",
+  throw usage_error(arguments.has("--dialect") ? fmt::format("there is no dialect {}", quote_value(name))
+                                               : "no table is read, so say which --dialect",
                     fmt::format("the dialects are {}", fmt::join(sql::dialect_names(), ", ")));
 }
 
@@ -40,7 +42,8 @@ ExitStatus print_sql(const Arguments& arguments) {
   for (const size_t index : flows) {
     const plan::Flow& flow = program.flows[index];
     try {
-      const std::string statements = sql::as_script(sql::translate_flow(program, flow, {.dialect = &dialect, .is_printed = true}));
+      const std::string statements =
+          sql::as_script(sql::translate_flow(program, flow, {.dialect = &dialect, .is_printed = true}));
       script += fmt::format("{}-- flow {}\n{}", script.empty() ? dialect.preamble : "\n", flow.name, statements);
     } catch (const sql::Refusal& refusal) {
       print_failure(run::as_failure(refusal, flow, dialect.title));
@@ -60,7 +63,8 @@ Command sql_command() {
       .parameters = with_script_parameters({
           {"FILE", Arity::One, "The script"},
           {"FLOW", Arity::Any, "The flows to print (default: all that have an `into`)"},
-          {"--dialect", Arity::Optional, "sqlite, postgres, mariadb, duckdb or spark (default: that of the tables)", "NAME"},
+          {"--dialect", Arity::Optional, "sqlite, postgres, mariadb, duckdb or spark (default: that of the tables)",
+           "NAME"},
           {"--keep-going", Arity::Flag, "Print the other flows even if one is refused"},
       }),
       .examples = {"tenon sql orders.tenon totals", "tenon sql orders.tenon --dialect duckdb | duckdb -bail"},

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "connect/ldap/ldap_connector.h"
 #include "connect/kafka/kafka_connector.h"
+#include "connect/ldap/ldap_connector.h"
 
 namespace tenon::connect {
 

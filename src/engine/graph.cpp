@@ -82,7 +82,8 @@ Graph::Flow& Graph::flow(size_t index) {
   flow.is_finished = &end.is_finished();
   const Owner owner{flow.tally.trace, plan.slot_count, &flow, follows(plan.rows) ? plan.name : ""};
   Conditions earlier = earlier_tables_written(index);
-  plan::for_each_formula(plan, [&](const Expr& formula) { std::ranges::copy(globals_known({&formula}), std::back_inserter(earlier)); });
+  plan::for_each_formula(
+      plan, [&](const Expr& formula) { std::ranges::copy(globals_known({&formula}), std::back_inserter(earlier)); });
   const plan::LiveSlots live{{item_slot, {plan.rows.type.item(), Usage::whole()}}};
   connect_query(plan.rows, owner, flow.tally,
                 earlier.empty() ? end : gate(std::move(earlier), live, 1, flow.tally.steps.back(), end));

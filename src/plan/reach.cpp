@@ -1,7 +1,7 @@
 #include "plan/reach.h"
 
-#include "plan/walk.h"
 #include "plan/sync.h"
+#include "plan/walk.h"
 
 namespace tenon::plan {
 namespace {

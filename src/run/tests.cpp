@@ -7,8 +7,8 @@
 #include "plan/optimize.h"
 #include "run/codes.h"
 #include "run/differences.h"
-#include "run/pushdown/split_flow.h"
 #include "run/nowhere.h"
+#include "run/pushdown/split_flow.h"
 #include "run/syncs/rehearsals.h"
 
 namespace tenon::run {
@@ -47,7 +47,8 @@ class RowKeeper final : public formats::Writer {
 
 class TestEndpoints final : public engine::Endpoints {
  public:
-  TestEndpoints(const plan::Program& program, Session& session) : program_(program), session_(session), rehearsals_(program, session.settings) {}
+  TestEndpoints(const plan::Program& program, Session& session)
+      : program_(program), session_(session), rehearsals_(program, session.settings) {}
 
   /// A test's only sources are a sync's entries and an example's own SQL.
   std::unique_ptr<formats::Reader> open_source(size_t source, const Usage& usage) override {

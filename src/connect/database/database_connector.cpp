@@ -8,8 +8,8 @@
 #include "connect/database/codes.h"
 #include "connect/database/cursor.h"
 #include "connect/database/row_reader.h"
-#include "connect/database/table_writer.h"
 #include "connect/database/synced_table.h"
+#include "connect/database/table_writer.h"
 
 namespace tenon::connect {
 namespace {

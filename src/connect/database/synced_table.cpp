@@ -37,7 +37,9 @@ class SyncedTable final : public sync::Target {
     const plan::TableColumn* column = table_ && database_.kind() != "sqlite" ? table_->find(name) : nullptr;
     // The server respells these, so that what was written would otherwise seem to differ in every run.
     if (column && (column->declared.starts_with("character(") || column->declared.starts_with("char("))) {
-      attribute.normalize = [](Cell value, std::string& form) { form += value.substr(0, value.find_last_not_of(' ') + 1); };
+      attribute.normalize = [](Cell value, std::string& form) {
+        form += value.substr(0, value.find_last_not_of(' ') + 1);
+      };
     } else if (column && column->declared == "uuid") {
       attribute.normalize = [](Cell value, std::string& form) {
         for (const char byte : value) {
@@ -85,7 +87,8 @@ class SyncedTable final : public sync::Target {
     // Rows that write the same columns share a statement. New rows stay in order, as one may refer to another.
     const bool inserts = writes[0].kind == Write::Kind::Insert;
     std::vector<uint8_t> is_always_written(attributes.size());
-    for (size_t index = 0; inserts && index < attributes.size(); ++index) is_always_written[index] = is_null_by_default(attributes[index].name);
+    for (size_t index = 0; inserts && index < attributes.size(); ++index)
+      is_always_written[index] = is_null_by_default(attributes[index].name);
     std::map<std::vector<uint32_t>, std::vector<const Write*>> groups;
     const auto flush = [&] {
       for (const auto& [columns, group] : std::exchange(groups, {})) apply(attributes, key, columns, group);
@@ -160,7 +163,8 @@ class SyncedTable final : public sync::Target {
       const bool is_key = index < key.size();
       fields.push_back(attributes[is_key ? index : columns[index - key.size()]]);
       for (size_t row = 0; row < writes.size(); ++row) {
-        const sync::Modification* found = is_key ? nullptr : find_modification(*writes[row], columns[index - key.size()]);
+        const sync::Modification* found =
+            is_key ? nullptr : find_modification(*writes[row], columns[index - key.size()]);
         cells[row] = is_key ? writes[row]->key[index] : found && !found->values.empty() ? found->values[0] : Cell();
       }
       rows.fields[index] = &sync::column_of_cells(arena_, fields.back().type, cells);

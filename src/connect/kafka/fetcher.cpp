@@ -29,8 +29,8 @@ int64_t time_of(const rd_kafka_message_t& message) { return library().rd_kafka_m
 
 Fetcher::Fetcher(const plan::Endpoint& topic, const Context& context, const std::vector<Extent>& extents, int wake)
     : most_messages_(std::max<size_t>(100'000 / extents.size(), 1'000)),
- most_bytes_(std::max((size_t{32} << 20) / extents.size(), size_t{1} << 20)),
- client_(RD_KAFKA_CONSUMER, topic, context, fetching_properties(extents.size(), most_messages_, most_bytes_)) {
+      most_bytes_(std::max((size_t{32} << 20) / extents.size(), size_t{1} << 20)),
+      client_(RD_KAFKA_CONSUMER, topic, context, fetching_properties(extents.size(), most_messages_, most_bytes_)) {
   const Library& kafka = library();
   client_.count_partitions();
   for (const Extent& extent : extents) {
@@ -83,7 +83,8 @@ int64_t Fetcher::end_of(const Partition& partition) const {
 bool Fetcher::holds_others_back(Partition& partition) {
   if (partition.is_at_end || partition.extent.next >= end_of(partition)) return false;
   // Once a queue is full, librdkafka looks at it again only after a second, or after a seek.
-  if (std::exchange(partition.was_full, false)) library().rd_kafka_seek(client_.topic(), partition.number, partition.extent.next, 0);
+  if (std::exchange(partition.was_full, false))
+    library().rd_kafka_seek(client_.topic(), partition.number, partition.extent.next, 0);
   if (!partition.starved_since) partition.starved_since = Clock::now();
   return Clock::now() - *partition.starved_since < patience;
 }

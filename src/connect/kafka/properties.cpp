@@ -61,16 +61,17 @@ TextPairs properties_of(const plan::Connection& connection, TextPairs defaults) 
                       "give the login as `user:` and `password:`");
   }
   const Options& options = connection.options;
-  TextPairs properties = {{"bootstrap.servers", connection.address},
-                          {"client.id", "tenon"},
-                          {"security.protocol", security_protocol(options)},
-                          {"ssl.endpoint.identification.algorithm", "https"},
-                          {"sasl.mechanism", options.text("mechanism").value_or("PLAIN")},
-                          {"sasl.kerberos.min.time.before.relogin", "0"},
-                          {"socket.timeout.ms", std::to_string(std::clamp<int64_t>(timeout_of(connection).count(), 2'000, 300'000))},
-{"socket.keepalive.enable", "true"},
-                          {"socket.nagle.disable", "true"},
-                          {"reconnect.backoff.max.ms", "1000"}};
+  TextPairs properties = {
+      {"bootstrap.servers", connection.address},
+      {"client.id", "tenon"},
+      {"security.protocol", security_protocol(options)},
+      {"ssl.endpoint.identification.algorithm", "https"},
+      {"sasl.mechanism", options.text("mechanism").value_or("PLAIN")},
+      {"sasl.kerberos.min.time.before.relogin", "0"},
+      {"socket.timeout.ms", std::to_string(std::clamp<int64_t>(timeout_of(connection).count(), 2'000, 300'000))},
+      {"socket.keepalive.enable", "true"},
+      {"socket.nagle.disable", "true"},
+      {"reconnect.backoff.max.ms", "1000"}};
   for (const auto& [option, property] : named_options) {
     if (const auto value = options.text(option)) properties.emplace_back(property, *value);
   }

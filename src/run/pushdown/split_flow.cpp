@@ -82,12 +82,15 @@ class Splitter {
     const Expr rows = plan::make_reference(ExprKind::Source, 0, Type::list(selection.row), at_);
     head.push_back({.at = at_, .action = plan::From{{"row", row_}, rows}});
     if (selection.has_fault) {
-      const Expr message = field_of(plan::make_reference(ExprKind::Variable, row_, selection.row, at_), selection.row.fields().size() - 1);
-      head.push_back({.at = at_, .action = plan::Let{"fault", rest_.slot_count++, raise(message, message, selection.faults)}});
+      const Expr message = field_of(plan::make_reference(ExprKind::Variable, row_, selection.row, at_),
+                                    selection.row.fields().size() - 1);
+      head.push_back(
+          {.at = at_, .action = plan::Let{"fault", rest_.slot_count++, raise(message, message, selection.faults)}});
     }
     if (has_map) rest_.rows.operands[0] = selection.value;
     size_t place = 0;
-    for (const auto& [slot, need] : needs_) head.push_back({.at = at_, .action = plan::Let{"value", slot, selection.value.operands[place++]}});
+    for (const auto& [slot, need] : needs_)
+      head.push_back({.at = at_, .action = plan::Let{"value", slot, selection.value.operands[place++]}});
     plan::for_each_child(rest_.rows, [&](Expr& child) { read_aggregates(child, selection.faults); });
     rest_.rows.steps.insert(rest_.rows.steps.begin(), head.begin(), head.end());
     return {std::move(selection), std::move(rest_)};
@@ -96,7 +99,8 @@ class Splitter {
  private:
   void note(const Expr& expression) {
     const bool is_field = expression.kind == ExprKind::Field && expression.operands[0].type.is(Kind::Record);
-    const Expr& name = is_field && expression.operands[0].kind == ExprKind::Variable ? expression.operands[0] : expression;
+    const Expr& name =
+        is_field && expression.operands[0].kind == ExprKind::Variable ? expression.operands[0] : expression;
     if ((name.kind != ExprKind::Variable && name.kind != ExprKind::Aggregate) || !pushed_.contains(name.index)) {
       return plan::for_each_child(expression, [&](const Expr& child) { note(child); });
     }
@@ -110,11 +114,13 @@ class Splitter {
   Expr make_record(std::vector<Expr> values) const {
     std::vector<Field> fields;
     for (const Expr& value : values) fields.push_back({"value " + std::to_string(fields.size() + 1), value.type});
-    return {.kind = ExprKind::Record, .type = Type::record(std::move(fields)), .at = at_, .operands = std::move(values)};
+    return {
+        .kind = ExprKind::Record, .type = Type::record(std::move(fields)), .at = at_, .operands = std::move(values)};
   }
 
   Expr value_of(Slot slot, const Need& need) {
-    const Expr whole = plan::make_reference(need.is_aggregate ? ExprKind::Aggregate : ExprKind::Variable, slot, need.type, at_);
+    const Expr whole =
+        plan::make_reference(need.is_aggregate ? ExprKind::Aggregate : ExprKind::Variable, slot, need.type, at_);
     if (need.is_aggregate) {
       // Its fault is raised only where it is read, so the two come side by side.
       Expr message = plan::make_expression(ExprKind::Call, Kind::Text, at_, whole);
@@ -127,7 +133,8 @@ class Splitter {
     Expr part{.kind = ExprKind::Record, .type = need.type, .at = at_};
     for (const Field& field : need.type.fields()) {
       const uint32_t index = part.operands.size();
-      part.operands.push_back(need.fields.contains(index) ? field_of(whole, index) : plan::make_constant(Value::null(field.type), at_));
+      part.operands.push_back(need.fields.contains(index) ? field_of(whole, index)
+                                                          : plan::make_constant(Value::null(field.type), at_));
     }
     return part;
   }
@@ -136,7 +143,8 @@ class Splitter {
     if (expression.kind != ExprKind::Aggregate || !pairs_.contains(expression.index)) {
       return plan::for_each_child(expression, [&](Expr& child) { read_aggregates(child, faults); });
     }
-    const Expr pair = plan::make_reference(ExprKind::Variable, expression.index, pairs_.at(expression.index), expression.at);
+    const Expr pair =
+        plan::make_reference(ExprKind::Variable, expression.index, pairs_.at(expression.index), expression.at);
     expression = raise(field_of(pair, 0), field_of(pair, 1), faults);
   }
 
@@ -150,29 +158,34 @@ class Splitter {
 
 }  // namespace
 
-SplitFlow split_flow(const plan::Program& program, const plan::Flow& flow, size_t steps, const sql::Settings& settings) {
+SplitFlow split_flow(const plan::Program& program, const plan::Flow& flow, size_t steps,
+                     const sql::Settings& settings) {
   const bool has_map = steps > flow.rows.steps.size();
   Splitter splitter(flow, steps);
   const Expr value = has_map ? flow.rows.operands[0] : splitter.needed_values();
   return splitter.finish(sql::select_values(program, flow, steps - has_map, value, settings), has_map);
 }
 
-SplitFlow split_after_filters(const plan::Program& program, const plan::Flow& flow, size_t steps, const sql::Settings& settings) {
+SplitFlow split_after_filters(const plan::Program& program, const plan::Flow& flow, size_t steps,
+                              const sql::Settings& settings) {
   const auto& from = std::get<plan::From>(flow.rows.steps[0].action);
   const Type& row = program.sources[from.input.index].endpoint.row;
   Expr columns{.kind = ExprKind::Record, .type = row, .at = from.input.at};
   for (uint32_t i = 0; i < row.fields().size(); ++i) {
-    columns.operands.push_back(field_of(plan::make_reference(ExprKind::Variable, from.item.slot, row, from.input.at), i));
+    columns.operands.push_back(
+        field_of(plan::make_reference(ExprKind::Variable, from.item.slot, row, from.input.at), i));
   }
   sql::Settings whole_rows = settings;
   whole_rows.leaves_required = true;
   SplitFlow split{sql::select_values(program, flow, steps, columns, whole_rows), flow};
   split.selection.row = row;
-  split.rest.rows.steps.erase(split.rest.rows.steps.begin() + 1, split.rest.rows.steps.begin() + static_cast<ptrdiff_t>(steps));
+  split.rest.rows.steps.erase(split.rest.rows.steps.begin() + 1,
+                              split.rest.rows.steps.begin() + static_cast<ptrdiff_t>(steps));
   return split;
 }
 
-void install(SplitFlow split, plan::Program& program, size_t flow, const std::string& name, std::shared_ptr<const plan::Connection> connection) {
+void install(SplitFlow split, plan::Program& program, size_t flow, const std::string& name,
+             std::shared_ptr<const plan::Connection> connection) {
   plan::Step& first = split.rest.rows.steps[0];
   std::get<plan::From>(first.action).input.index = program.sources.size();
   plan::Endpoint query{.format = "query", .row = split.selection.row, .at = first.at};

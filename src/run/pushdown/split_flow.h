@@ -14,9 +14,11 @@ struct SplitFlow {
 /// `steps` counts the `map` as one more. Throws a `Refusal`.
 SplitFlow split_flow(const plan::Program& program, const plan::Flow& flow, size_t steps, const sql::Settings& settings);
 /// For steps that only filter the first source. The rest gets that source's rows whole, as rejects and `origin` need.
-SplitFlow split_after_filters(const plan::Program& program, const plan::Flow& flow, size_t steps, const sql::Settings& settings);
+SplitFlow split_after_filters(const plan::Program& program, const plan::Flow& flow, size_t steps,
+                              const sql::Settings& settings);
 
 /// Puts the rest in the flow's place, and adds the SELECT as a source with the name given.
-void install(SplitFlow split, plan::Program& program, size_t flow, const std::string& name, std::shared_ptr<const plan::Connection> connection);
+void install(SplitFlow split, plan::Program& program, size_t flow, const std::string& name,
+             std::shared_ptr<const plan::Connection> connection);
 
 }  // namespace tenon::run
