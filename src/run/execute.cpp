@@ -24,6 +24,12 @@ class Run final : public SourceEndpoints {
     std::erase_if(engine_flows_, [&](size_t flow) { return inserts_.contains(flow); });
     reach_ = find_reach(program_, engine_flows_);
     reach_.flows.insert(flows.begin(), flows.end());
+    // PostgreSQL takes each block as one statement, and idles between two.
+    const auto loads_postgres = [&](size_t flow) {
+      const plan::Endpoint& target = program_.flows[flow].into->endpoint;
+      return target.format == "table" && target.connection->kind == "postgres";
+    };
+    if (std::ranges::any_of(engine_flows_, loads_postgres)) session.connectors.context().block_size *= 8;
   }
 
   Result perform() {
