@@ -31,7 +31,7 @@ void Layers::reserve(std::string_view name) { reserved_.insert(plain_name(name))
 
 std::string Layers::fresh_name(std::string_view hint) {
   std::string stem = plain_name(hint.substr(0, longest_name));
-  if (stem.empty() || !std::isalpha(static_cast<uint8_t>(stem[0]))) stem.insert(stem.begin(), 'v');
+  if (stem.empty() || !std::isalpha(static_cast<uint8_t>(stem[0]))) stem = fmt::format("v{}", stem);
   for (int number = 1;; ++number) {
     std::string name = fmt::format("{}_{}", stem, number);
     if (!reserved_.contains(name) && weights_.emplace(name, name.size()).second) return name;

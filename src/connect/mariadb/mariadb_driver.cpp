@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "connect/database/codes.h"
+#include "connect/database/idle_link.h"
 #include "connect/mariadb/mariadb_link.h"
 
 namespace tenon::connect {
@@ -14,13 +15,13 @@ class MariadbDriver final : public Driver {
   explicit MariadbDriver(const plan::Connection& connection) : connection_(connection) {}
 
   std::optional<plan::Table> describe(const std::string& table) override {
-    std::optional<plan::Table> found = describe_table(idle(), table);
-    idle().run("ROLLBACK");
+    std::optional<plan::Table> found = describe_table(idle_.get(), table);
+    idle_.get().run("ROLLBACK");
     return found;
   }
 
   plan::Table describe(const Statement& query) override {
-    plan::Table table = mariadb::describe_result(idle().prepare(query.text).get());
+    plan::Table table = mariadb::describe_result(idle_.get().prepare(query.text).get());
     if (table.columns.empty()) throw Failure(codes::statement_failed, "a query must give rows, and change nothing");
     return table;
   }
@@ -28,14 +29,14 @@ class MariadbDriver final : public Driver {
   std::unique_ptr<RowStream> open(const Statement& query) override {
     std::unique_ptr<Link> link = std::move(snapshot_);
     if (!link) {
-      link = start("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+      link = idle_.start("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
       link->run("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
     }
     return open_stream(std::move(link), query, snapshot_);
   }
   void end_snapshot() override { snapshot_.reset(); }
 
-  void begin() override { writer_ = start("START TRANSACTION"); }
+  void begin() override { writer_ = idle_.start("START TRANSACTION"); }
   uint64_t execute(const Statement& statement) override {
     return mariadb::client().mysql_stmt_affected_rows(writer_->execute(statement).get());
   }
@@ -58,8 +59,8 @@ class MariadbDriver final : public Driver {
 
   /// It would commit the transaction, so it runs on another connection, and a rollback drops the table.
   void create(const std::string& quoted_table, const std::string& columns) override {
-    idle().run(fmt::format("CREATE TABLE {} ({}) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin",
-                           quoted_table, columns));
+    idle_.get().run(fmt::format("CREATE TABLE {} ({}) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin",
+                                quoted_table, columns));
     created_.push_back(quoted_table);
   }
 
@@ -70,7 +71,7 @@ class MariadbDriver final : public Driver {
     // If the answer is lost, the rows may be there.
     created_.clear();
     writer_->run("COMMIT");
-    idle_ = std::move(writer_);
+    idle_.keep(std::move(writer_));
   }
 
   void rollback() noexcept override {
@@ -80,35 +81,17 @@ class MariadbDriver final : public Driver {
   }
 
  private:
-  Link& idle() {
-    if (!idle_) idle_ = std::make_unique<Link>(connection_);
-    return *idle_;
-  }
-
-  /// A connection that has lain idle may have been closed meanwhile, which costs nothing but a new one.
-  std::unique_ptr<Link> start(const std::string& begin) {
-    const bool is_old = idle_ != nullptr;
-    std::unique_ptr<Link> link = is_old ? std::move(idle_) : std::make_unique<Link>(connection_);
-    try {
-      link->run(begin);
-      return link;
-    } catch (const Failure& failure) {
-      if (!is_old || failure.code != codes::connection_lost) throw;
-      return start(begin);
-    }
-  }
-
   /// Another program may have written to it by now. With the server gone, the empty table stays.
   void drop_if_empty(const std::string& table) noexcept {
     try {
-      if (idle().run("SELECT 1 FROM " + table + " LIMIT 1").empty()) idle().run("DROP TABLE " + table);
+      if (idle_.get().run("SELECT 1 FROM " + table + " LIMIT 1").empty()) idle_.get().run("DROP TABLE " + table);
     } catch (const std::exception&) {
-      idle_.reset();
+      idle_.close();
     }
   }
 
   const plan::Connection& connection_;
-  std::unique_ptr<Link> idle_;
+  IdleLink<Link> idle_{connection_};
   std::unique_ptr<Link> snapshot_;
   std::unique_ptr<Link> writer_;
   TextList created_;

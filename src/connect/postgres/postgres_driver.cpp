@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "connect/database/codes.h"
+#include "connect/database/idle_link.h"
 #include "connect/postgres/postgres_link.h"
 #include "connect/postgres/postgres_types.h"
 
@@ -17,12 +18,12 @@ class PostgresDriver final : public Driver {
   explicit PostgresDriver(const plan::Connection& connection) : connection_(connection) {}
 
   std::optional<plan::Table> describe(const std::string& table) override {
-    return describe_table(writer_ ? *writer_ : idle(), table);
+    return describe_table(writer_ ? *writer_ : idle_.get(), table);
   }
 
   plan::Table describe(const Statement& query) override {
     plan::Table table =
-        postgres::describe_result(idle().describe(query.text, postgres::Parameters(query.parameters)).get());
+        postgres::describe_result(idle_.get().describe(query.text, postgres::Parameters(query.parameters)).get());
     if (table.columns.empty()) throw Failure(codes::statement_failed, "a query must give rows, and change nothing");
     return table;
   }
@@ -30,13 +31,13 @@ class PostgresDriver final : public Driver {
   std::unique_ptr<RowStream> open(const Statement& query) override {
     std::unique_ptr<Link> link = std::move(snapshot_);
     if (!link)
-      link =
-          start("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0");
+      link = idle_.start(
+          "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0");
     return open_stream(std::move(link), query, snapshot_);
   }
   void end_snapshot() override { snapshot_.reset(); }
 
-  void begin() override { writer_ = start("BEGIN; SAVEPOINT block"); }
+  void begin() override { writer_ = idle_.start("BEGIN; SAVEPOINT block"); }
 
   uint64_t execute(const Statement& statement) override {
     const postgres::Result result = writer_->run(statement.text, postgres::Parameters(statement.parameters));
@@ -55,31 +56,13 @@ class PostgresDriver final : public Driver {
     if (client().PQcmdStatus(writer_->run("COMMIT").get()) != std::string_view("COMMIT")) {
       throw Failure(codes::statement_failed, fmt::format("`{}` rolled the transaction back", connection_.name));
     }
-    idle_ = std::move(writer_);
+    idle_.keep(std::move(writer_));
   }
   void rollback() noexcept override { writer_.reset(); }
 
  private:
-  Link& idle() {
-    if (!idle_) idle_ = std::make_unique<Link>(connection_);
-    return *idle_;
-  }
-
-  /// A connection that has lain idle may have been closed meanwhile, which costs nothing but a new one.
-  std::unique_ptr<Link> start(const std::string& begin) {
-    const bool is_old = idle_ != nullptr;
-    std::unique_ptr<Link> link = is_old ? std::move(idle_) : std::make_unique<Link>(connection_);
-    try {
-      link->run(begin);
-      return link;
-    } catch (const Failure& failure) {
-      if (!is_old || failure.code != codes::connection_lost) throw;
-      return start(begin);
-    }
-  }
-
   const plan::Connection& connection_;
-  std::unique_ptr<Link> idle_;
+  IdleLink<Link> idle_{connection_};
   std::unique_ptr<Link> snapshot_;
   std::unique_ptr<Link> writer_;
 };

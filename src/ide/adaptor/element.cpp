@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include "formats/xml/expat_parser.h"
 #include "ide/adaptor/codes.h"
