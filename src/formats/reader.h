@@ -12,6 +12,9 @@
 
 namespace tenon::formats {
 
+/// The names of the fields, at any depth, in a record as `Origins` gives it, or in its start.
+using NamesIn = std::vector<std::string> (*)(std::string_view record);
+
 /// The records of one block.
 struct Decoded {
   /// One row of the source's type for each record, the bad ones too, which may hold any valid value.
@@ -23,6 +26,8 @@ struct Decoded {
   std::vector<std::string> warnings;
   /// A `Failure` that comes after these rows and ends the input. Unlike a throw, it lets the rows before it count.
   std::exception_ptr failure;
+  /// Where records name their own fields, and a missing one reads as null.
+  NamesIn names_in = nullptr;
 };
 
 /// Where each row of a block came from. The arrays and their text last until the next `fetch`.

@@ -55,7 +55,8 @@ SourceScan::SourceScan(const plan::Source& source, std::function<std::unique_ptr
       warn_(std::move(warn)),
       places_(places),
       is_endless_(is_endless),
-      blocks_(threads) {}
+      blocks_(threads),
+      absent_(source.endpoint.row) {}
 
 void SourceScan::open() { reader_ = open_(); }
 
@@ -79,13 +80,16 @@ void SourceScan::scan(Crew& crew) {
   } catch (const InputFailure& input) {
     if (readers.wants_more()) throw input.failure;
   }
+  for (const std::string& warning : absent_.take_warnings(source_.name)) warn_(warning);
 }
 
 void SourceScan::hand_on(formats::BlockReader& block, Worker& worker) {
   Arena& arena = worker.arena;
   formats::Decoded decoded = reading([&] { return block.decode(arena); });
   skipped_ += decoded.skipped;
-  warn_in_order(worker.block - worker.crew.first_block(), std::move(decoded.warnings));
+  const uint64_t number = worker.block - worker.crew.first_block();
+  absent_.note(decoded, block, number == 0, arena);
+  warn_in_order(number, std::move(decoded.warnings));
   const Column& rows = decoded.rows ? *decoded.rows : make_nulls(arena, 0, source_.endpoint.row);
   Column& tag = make_record(arena, rows.size, tag_field::count);
   tag.field_source = &arena.make<BlockTag>(block, source_.name, places_, arena, rows.size);

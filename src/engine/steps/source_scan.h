@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/engine.h"
+#include "engine/steps/absent_fields.h"
 #include "engine/steps/operator.h"
 #include "engine/steps/tag.h"
 
@@ -39,6 +40,7 @@ class SourceScan final : public Producer {
   std::unique_ptr<formats::Reader> reader_;
   PerWorker<std::unique_ptr<formats::BlockReader>> blocks_;
   std::atomic<uint64_t> skipped_ = 0;
+  AbsentFields absent_;
 
   std::mutex warning_mutex_;
   uint64_t blocks_warned_ = 0;

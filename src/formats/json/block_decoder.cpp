@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/codes.h"
+#include "formats/json/key_names.h"
 #include "formats/record_origins.h"
 #include "simd/scan.h"
 
@@ -10,6 +11,7 @@ namespace tenon::formats::json {
 
 BlockDecoder::BlockDecoder(const ReadSpec& spec, bool one_line)
     : file_(spec.file),
+      names_in_(spec.options.has("schema") ? nullptr : key_names),
       builder_(spec, {.dialect = {.strict_numbers = true, .blank_is_null = false}, .json_is_checked = true}),
       decoder_(spec.options, one_line),
       row_(decoder_.prepare(builder_.root())) {}
@@ -27,6 +29,7 @@ Decoded BlockDecoder::decode(Arena& arena) {
   Decoded decoded = builder_.finish(arena);
   decoded.skipped = rest.skipped;
   decoded.failure = rest.failure;
+  decoded.names_in = names_in_;
   return decoded;
 }
 

@@ -44,6 +44,7 @@ class BlockDecoder : public BlockReader {
   void set_above(const Piece& piece);
 
   std::string file_;
+  NamesIn names_in_;
   ShapeBuilder builder_;
   Decoder decoder_;
   Place& row_;

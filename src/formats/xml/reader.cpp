@@ -3,6 +3,7 @@
 #include "formats/xml/document_cutter.h"
 #include "formats/xml/row_decoder.h"
 #include "formats/xml/schema_shape.h"
+#include "formats/xml/tag_names.h"
 #include "simd/scan.h"
 
 namespace tenon::formats::xml {
@@ -10,10 +11,15 @@ namespace {
 
 class XmlBlockReader final : public BlockReader {
  public:
-  XmlBlockReader(const ReadSpec& spec, DocumentCutter& cutter) : file_(spec.file), cutter_(cutter), decoder_(spec) {}
+  XmlBlockReader(const ReadSpec& spec, DocumentCutter& cutter)
+      : file_(spec.file), cutter_(cutter), decoder_(spec), names_in_(spec.options.has("xsd") ? nullptr : tag_names) {}
 
   bool fetch() override { return cutter_.fetch(block_); }
-  Decoded decode(Arena& arena) override { return decoder_.decode(block_, arena); }
+  Decoded decode(Arena& arena) override {
+    Decoded decoded = decoder_.decode(block_, arena);
+    decoded.names_in = names_in_;
+    return decoded;
+  }
 
   Origins origins(Arena& arena) override {
     const std::vector<std::string_view>& records = decoder_.records();
@@ -30,6 +36,7 @@ class XmlBlockReader final : public BlockReader {
   DocumentCutter& cutter_;
   DocumentBlock block_;
   RowDecoder decoder_;
+  NamesIn names_in_;
 };
 
 class XmlReader final : public Reader {
