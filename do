@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets up, builds and checks Tenon on Debian 12.
+# Sets up, builds and checks Tenon on Debian 12, with GCC 16, CMake 4.4 and Node.js 26 on the PATH.
 set -euo pipefail
 
 usage="Usage: ./do COMMAND
@@ -13,7 +13,7 @@ usage="Usage: ./do COMMAND
                   Fuzz the parsers under sanitizers, by default each for ten minutes"
 
 build_packages=(
-  g++ cmake ninja-build pkg-config ccache mold
+  libc6-dev ninja-build pkg-config ccache mold
   libgtest-dev
   libfmt-dev
   libcli11-dev
@@ -44,7 +44,7 @@ build_packages=(
   librdkafka-dev
 )
 test_packages=(chromium kcat logrotate groff-base zsh fish python3 python3-openpyxl slapd ldap-utils openssl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
-fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
+fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
@@ -68,9 +68,16 @@ install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null' install "${missing[@]}"
 }
 
-# Any Node.js from 18 on serves. Debian's is installed where there is none.
+# Debian 12's own releases of these tools are too old, so `install` cannot supply them.
+require() {
+  local name=$1 least=$2 found
+  found=$("${@:3}" 2>/dev/null | grep -oEm1 '[0-9]+\.[0-9.]+' || true)
+  printf '%s\n' "$least" "$found" | sort -CV && return
+  echo "Tenon needs $name $least or later on the PATH, and found ${found:-none}." >&2
+  exit 1
+}
+
 web_packages() {
-  command -v npm >/dev/null || install nodejs npm
   [ web/node_modules/.package-lock.json -nt web/package-lock.json ] ||
     (cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null)
 }
@@ -166,6 +173,9 @@ fuzz() {
 files=()
 for file in "${@:2}"; do files+=("$(realpath -- "$file")"); done
 cd "$(dirname "$0")"
+require GCC 16 "${CXX:-c++}" -dumpfullversion
+require CMake 4.4 cmake --version
+require Node.js 26 node --version
 case ${1:-} in
   example) example ;;
   build) install "${build_packages[@]}"; build --target tenon ;;

@@ -6,12 +6,10 @@ function(tenon_embed target function folder)
   set(index 0)
   foreach(name IN LISTS names)
     math(EXPR index "${index} + 1")
-    set(symbol tenon_${function}_${index})
-    string(APPEND data "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${folder}/${name}\"\n${symbol}_end:\n"
-                       ".popsection)\");\n"
-                       "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
-    string(APPEND entries "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
-    list(APPEND paths ${folder}/${name})
+    set(bytes file_${index})
+    # The closing zero lets a file be empty.
+    string(APPEND data "constexpr unsigned char ${bytes}[] = {\n#embed \"${folder}/${name}\" suffix(,)\n0};\n")
+    string(APPEND entries "{\"${name}\", {reinterpret_cast<const char*>(${bytes}), sizeof ${bytes} - 1}},\n")
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT "#include \"server/embedded.h\"
@@ -19,5 +17,4 @@ function(tenon_embed target function folder)
 tenon::server::EmbeddedFiles tenon::server::@function@() { return {@entries@}; }
 ")
   target_sources(${target} PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}")
 endfunction()

@@ -1,15 +1,28 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Tenon needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS ON) # For __int128 in the standard traits.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC 12 raises these two falsely inside std::string and std::variant.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+# For code that is rarely hot, which then builds sooner.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  set(light_optimisation -O1)
+  # -O2 implies these, and GCC drops a precompiled header whose settings differ.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND light_optimisation -munroll-only-small-loops -mvzeroupper)
+  endif()
 endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# A column outlives the temporary that put it in an arena, and Debian's Abseil includes a header that only warns.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference> -Wno-cpp)
 add_link_options(LINKER:--as-needed)
 
 find_program(CCACHE ccache)
@@ -20,5 +33,5 @@ if(CCACHE)
 endif()
 find_program(MOLD mold)
 if(MOLD)
-  add_link_options(-fuse-ld=mold)
+  set(CMAKE_LINKER_TYPE MOLD)
 endif()

@@ -1,12 +1,13 @@
 import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
 import hooks from "eslint-plugin-react-hooks";
 import ts from "typescript-eslint";
 
-export default ts.config(
+export default defineConfig(
   { ignores: ["dist", "test-results"] },
   js.configs.recommended,
   ts.configs.strict,
-  hooks.configs["recommended-latest"],
+  hooks.configs.flat.recommended,
   {
     files: ["src/**"],
     rules: {

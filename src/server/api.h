@@ -16,7 +16,7 @@ struct Reply {
   std::string json;
 };
 
-/// The requests of web/src/protocol.ts, for one folder. For one thread at a time.
+/// The requests of web/src/protocol, for one folder. For one thread at a time.
 class Api {
  public:
   Api(const std::filesystem::path& folder, bool is_sample);

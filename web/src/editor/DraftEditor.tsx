@@ -45,6 +45,7 @@ export function DraftEditor({ value, multiline, extensions = [], onCommit, onDra
   useLayoutEffect(() => {
     latest.current = { commit, revert };
   });
+  // eslint-disable-next-line react-hooks/refs -- The handlers read the ref on a key press, not while rendering.
   const [all] = useState(() => {
     const save = (): boolean => {
       void latest.current.commit();

@@ -2,7 +2,7 @@ import { defaultKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder as showPlaceholder, tooltips } from "@codemirror/view";
-import { useEffect, useLayoutEffect, useRef, type ReactElement } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactElement } from "react";
 import type { Problem, Range } from "../protocol";
 import { difference } from "../state/textMerge";
 import { colourMarks, colours, spotlight, spotlightMarks } from "./marks";
@@ -28,13 +28,10 @@ export function Editor(props: Props): ReactElement {
   const { value, analysis, highlight, className } = props;
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const latest = useRef(props);
-  useLayoutEffect(() => {
-    latest.current = props;
-  });
+  const latest = useEffectEvent(() => props);
 
   useLayoutEffect(() => {
-    const { value: doc, label, extensions = [], readOnly, placeholder } = latest.current;
+    const { value: doc, label, extensions = [], readOnly, placeholder } = latest();
     const view = new EditorView({
       doc,
       parent: host.current ?? undefined,
@@ -49,7 +46,7 @@ export function Editor(props: Props): ReactElement {
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((one) => one.annotation(fromOutside)))
-            latest.current.onChange?.(state.doc.toString());
+            latest().onChange?.(state.doc.toString());
         }),
       ],
     });

@@ -1,4 +1,4 @@
-import { Background, ReactFlow, useReactFlow, useViewport, ViewportPortal, type NodeChange } from "@xyflow/react";
+import { Background, ReactFlow, useReactFlow, useViewport, ViewportPortal, type NodeChangeset } from "@xyflow/react";
 import { useEffect, useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
 import type { Id } from "../protocol";
 import { openView } from "../state/session";
@@ -85,7 +85,8 @@ export function Board({ layout, moved, onMove, ...scene }: Props): ReactElement 
     [model, places, lit, selection, top, bottom],
   );
 
-  function onNodesChange(changes: NodeChange<BoxNodeType>[]): void {
+  function onNodesChange(changeset: NodeChangeset<BoxNodeType>): void {
+    const changes = [...changeset];
     const picked = new Set(getState().selection.filter((id) => places.has(id)));
     const positions: Record<Id, Point> = {};
     for (const change of changes) {

@@ -12,7 +12,7 @@ import {
   Type,
   type LucideIcon,
 } from "lucide-react";
-import { useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from "react";
+import { createElement, useLayoutEffect, useRef, type KeyboardEvent, type ReactElement } from "react";
 import type { Field, Id } from "../protocol";
 import type { FieldThing, Model, Side } from "../state/model";
 import { select, toggleSelected, useStore } from "../state/store";
@@ -64,7 +64,6 @@ function Row({ model, thing, line, open, lit, onToggle }: RowProps): ReactElemen
   const loop = model.loopOf.get(id);
   const linked = side === "source" ? model.linksFrom.has(id) : model.linkTo.has(id) || !!field.text;
   const problem = field.missing ? "This field is no longer in the shape" : field.problems?.[0]?.message;
-  const Icon = problem ? CircleAlert : iconOf(field);
   const classes = ["field", lit && "lit", linked && "linked", problem && "broken", !thing.parent && "root"];
   return (
     <div
@@ -100,7 +99,7 @@ function Row({ model, thing, line, open, lit, onToggle }: RowProps): ReactElemen
       >
         {opens(thing) && <ChevronRight size={12} />}
       </span>
-      <Icon size={12} className="type-icon" />
+      {createElement(problem ? CircleAlert : iconOf(field), { size: 12, className: "type-icon" })}
       <span className="name">
         {field.name}
         {field.required && side === "target" && (
