@@ -8,8 +8,9 @@ function(tenon_precompiled name)
   add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PUBLIC fmt::fmt Threads::Threads)
   target_precompile_headers(${name} PRIVATE
-    <algorithm> <array> <atomic> <cstring> <expected> <filesystem> <functional> <map> <memory> <mutex> <optional>
-    <set> <span> <string> <string_view> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+    <algorithm> <array> <atomic> <chrono> <cstring> <deque> <expected> <filesystem> <functional> <map> <memory> <mutex>
+    <optional> <ranges> <set> <span> <string> <string_view> <unordered_map> <variant> <vector> <fmt/format.h>
+    <fmt/ranges.h> cmake/unused_format.h ${ARGN})
 endfunction()
 
 tenon_precompiled(source_headers)
@@ -20,10 +21,11 @@ if(BUILD_TESTING)
   target_link_libraries(test_headers PRIVATE GTest::gtest)
 endif()
 
-# tenon_module(NAME [USES module...] [PACKAGES pkg-config-name...] [LIBRARIES library...])
+# tenon_module(NAME [RARELY_HOT] [USES module...] [PACKAGES pkg-config-name...] [LIBRARIES library...])
 # Builds the current folder as the library tenon_NAME, and its *_test.cpp files as the program NAME_test.
+# RARELY_HOT is for code that does not run for each row, where the time to build counts for more than speed.
 function(tenon_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;PACKAGES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module RARELY_HOT "" "USES;PACKAGES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
@@ -34,6 +36,9 @@ function(tenon_module name)
   target_include_directories(tenon_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(tenon_${name} PUBLIC fmt::fmt Threads::Threads ${module_USES} PRIVATE ${module_LIBRARIES})
   target_precompile_headers(tenon_${name} REUSE_FROM source_headers)
+  if(module_RARELY_HOT)
+    target_compile_options(tenon_${name} PRIVATE ${light_optimisation})
+  endif()
   foreach(package IN LISTS module_PACKAGES)
     string(MAKE_C_IDENTIFIER ${package} prefix)
     pkg_check_modules(${prefix} REQUIRED QUIET IMPORTED_TARGET ${package})

@@ -11,7 +11,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-# For code that is rarely hot, which then builds sooner.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   set(light_optimisation -O1)
   # -O2 implies these, and GCC drops a precompiled header whose settings differ.
@@ -21,8 +20,12 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# A column outlives the temporary that put it in an arena, and Debian's Abseil includes a header that only warns.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference> -Wno-cpp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # A column outlives the temporary that put it in an arena, and a header of Debian's includes one that only warns.
+  add_compile_options(-Wno-dangling-reference -Wno-cpp)
+  # The compiler is a tenth faster if it collects its garbage only from 1 GB on.
+  add_compile_options(--param=ggc-min-heapsize=1048576)
+endif()
 add_link_options(LINKER:--as-needed)
 
 find_program(CCACHE ccache)

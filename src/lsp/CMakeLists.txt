@@ -1,2 +1,1 @@
-tenon_module(lsp USES base syntax values project check run ide)
-target_compile_options(tenon_lsp PRIVATE ${light_optimisation})
+tenon_module(lsp RARELY_HOT USES base syntax values project check run ide)

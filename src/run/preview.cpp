@@ -78,7 +78,7 @@ plan::Flow first_rows_of(const Subject& subject, size_t count) {
 class TableWriter final : public formats::Writer {
  public:
   TableWriter(Preview& table, const Type& row) : table_(&table), is_record_(row.is(Kind::Record)) {
-    table.columns = is_record_ ? row.fields() : std::vector<Field>{{"value", row}};
+    table.columns = columns_of(row);
   }
 
   std::unique_ptr<formats::BlockWriter> make_block_writer() override { return std::make_unique<Block>(*this); }
@@ -161,6 +161,11 @@ class PreviewEndpoints final : public SourceEndpoints {
 
 plan::Flow first_rows_of(const plan::Program& program, const std::string& name, size_t count) {
   return first_rows_of(choose_subjects(program, {&name, 1}).front(), count);
+}
+
+std::vector<Field> columns_of(const Type& row) {
+  if (row.is(Kind::Record)) return row.fields();
+  return {{"value", row}};
 }
 
 Previews preview(plan::Program program, std::span<const std::string> names, size_t row_count, Session& session) {

@@ -27,6 +27,9 @@ struct Previews {
   std::optional<Failure> failure;
 };
 
+/// A row that is not a record is shown as one column.
+std::vector<Field> columns_of(const Type& row);
+
 /// A flow to add to the program, which gives the first rows of the flow or source with that name.
 plan::Flow first_rows_of(const plan::Program& program, const std::string& name, size_t count);
 

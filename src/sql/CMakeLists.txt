@@ -1,1 +1,1 @@
-tenon_module(sql USES base types values functions plan)
+tenon_module(sql RARELY_HOT USES base types values functions plan)

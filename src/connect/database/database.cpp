@@ -229,9 +229,9 @@ Faults Database::apply(const Change& change, const Column& rows, bool stop_at_fi
     const Faults earlier = apply(change, slice(arena, rows, 0, faults[0].row), true);
     return {earlier.empty() ? faults[0] : earlier[0]};
   }
-  const std::span<uint32_t> kept = all_rows(arena, rows.size);
+  std::span<uint32_t> kept = all_rows(arena, rows.size);
   for (const Fault& fault : faults) kept[fault.row] = no_row;
-  std::ranges::remove(kept, no_row);
+  kept = {kept.begin(), std::ranges::remove(kept, no_row).begin()};
   for (Fault& refused : block->write_or_refuse(stop_at_first)) {
     refused.row = kept[refused.row];
     faults.push_back(std::move(refused));

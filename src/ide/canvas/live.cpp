@@ -189,7 +189,7 @@ class Probes {
 
 void fill_table(const Type& row, const std::vector<Value>& rows, run::Preview& table) {
   const bool is_record = row.is(Kind::Record);
-  table.columns = is_record ? row.fields() : std::vector<Field>{{"value", row}};
+  table.columns = run::columns_of(row);
   table.has_more = rows.size() > most_rows;
   for (const Value& value : std::span(rows).first(std::min(rows.size(), most_rows))) {
     run::Preview::Row& cells = table.rows.emplace_back();
