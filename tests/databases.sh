@@ -20,6 +20,7 @@ as_server() {
   if ((EUID == 0)); then exec setpriv --reuid "$user" --regid "$user" --clear-groups "${@:2}"; else exec "${@:2}"; fi
 }
 
+# MariaDB clears its temporary folder as it starts, so no two servers may share one.
 make_server() {
   local home
   home=$(mktemp -d)
@@ -28,9 +29,9 @@ make_server() {
   if [ "$1" = postgres ]; then
     (as_server postgres "$(postgres_program initdb)" -D "$home/data" -U test -A trust -E UTF8 --locale=C.UTF-8 -N)
   else
-    (as_server mariadb mariadb-install-db --no-defaults --datadir="$home/data" --skip-name-resolve \
+    (as_server mariadb mariadb-install-db --no-defaults --datadir="$home/data" --tmpdir="$home" --skip-name-resolve \
       --auth-root-authentication-method=normal --innodb-log-file-size=8M)
-  fi >>"$1.log" 2>&1
+  fi >>"$1.log" 2>&1 || { cat "$1.log" >&2; return 1; }
 }
 
 postgres_program() { ls /usr/lib/postgresql/*/bin/"$1" | tail -1; }
@@ -49,7 +50,8 @@ start_mariadb() {
   [ -v 'SERVER_HOME[mariadb]' ] || make_server mariadb
   local home=${SERVER_HOME[mariadb]} port=${SERVER_PORT[mariadb]}
   as_server mariadb /usr/sbin/mariadbd --no-defaults --datadir="$home/data" --bind-address=127.0.0.1 --port="$port" \
-    --socket="$home/socket" --skip-name-resolve --character-set-server=utf8mb4 --innodb-log-file-size=8M "$@" 2>>mariadb.log &
+    --socket="$home/socket" --tmpdir="$home" --skip-name-resolve --character-set-server=utf8mb4 \
+    --innodb-log-file-size=8M "$@" 2>>mariadb.log &
   SERVER_PID[mariadb]=$!
   export MARIA_URL="mariadb://root@127.0.0.1:$port/test"
   eventually maria 'select 1'

@@ -22,7 +22,7 @@ from samples import SHAPE, USES, make_rows, on_columns, random_expression, rando
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 FLOORS = {"sqlite": 55, "mariadb": 55, "postgres": 70, "duckdb": 70, "spark": 70}
-NOT_SCALAR = {"Lists", "Records", "Over the rows so far", "Environment", "split", "join", "window"}
+NOT_SCALAR = {"Lists", "Records", "Over the rows so far", "In a sync", "Environment", "split", "join", "window"}
 INPUTS = """flow sorted { from r in v order by r.id }
 flow few { from r in v where r.id % 4 == 0 order by r.id map { ...r, fixed: 1 } }
 flow risky { from r in v order by r.id limit 9 map { ...r, fixed: div(1, r.n - 3) } }

@@ -223,7 +223,7 @@ Outcome extract_function(Sheet& sheet, std::span<const Id> ids, std::string_view
       parameters.push_back(is_plain ? names.back() : fmt::format("{}: {}", names.back(), type.to_string()));
       arguments.push_back(argument);
     }
-    edits.push_back(replacement(*input->node, names[index]));
+    edits.push_back(replacement(*input->node, names[index], last[0]->node));
   }
   settle_edits(edits);
   const std::string body = one_line(apply_edits(sheet.file().file().text(), last[0]->node->span, edits));

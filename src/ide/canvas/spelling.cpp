@@ -177,7 +177,7 @@ std::string as_operand(std::string_view expression) {
   return is_tight ? std::string(expression) : fmt::format("({})", expression);
 }
 
-TextEdit replacement(const Node& expression, std::string_view text) {
+TextEdit replacement(const Node& expression, std::string_view text, const Node* excerpt) {
   const Node& outer = *expression.parent;
   if (outer.kind == Syntax::Member &&
       (outer.variant == Variant::Short || (text == outer.name && syntax::is_name(text)))) {
@@ -185,7 +185,7 @@ TextEdit replacement(const Node& expression, std::string_view text) {
   }
   std::string fitted = needs_brackets(expression, text) ? fmt::format("({})", text) : std::string(text);
   const Node* holder = &outer;
-  while (holder->kind == Syntax::Field) holder = holder->parent;
+  while (holder->kind == Syntax::Field && holder != excerpt) holder = holder->parent;
   if (holder->kind == Syntax::Member && holder->variant == Variant::Short) {
     fitted = fmt::format("{}: {}", syntax::spell_key(holder->name), fitted);
   }

@@ -37,7 +37,8 @@ std::string fresh_name(std::string_view like, const std::function<bool(const std
 /// In brackets, unless it is a name, field, call or the like.
 std::string as_operand(std::string_view expression);
 /// The edit that puts another expression in this one's place, with the key or brackets that it needs there.
-TextEdit replacement(const Node& expression, std::string_view text);
+/// `excerpt` is an expression around it whose text is being copied elsewhere, and so needs no field name.
+TextEdit replacement(const Node& expression, std::string_view text, const Node* excerpt = nullptr);
 
 /// Whether a script could declare it.
 bool is_spellable(const Type& type);

@@ -41,7 +41,7 @@ void respell(const Sheet& sheet, const Part& box, const Reach& reach, const std:
     if (!input->node) continue;
     const Part* inner = own_box(*input);
     if (dropped.contains(input) || dropped.contains(input->feed)) {
-      edits.push_back(replacement(*input->node, "null"));
+      edits.push_back(replacement(*input->node, "null", box.node));
     } else if (inner) {
       respell(sheet, *inner, reach, dropped, edits);
     } else if (input->feed && input->feed->sort == Sort::Source) {
@@ -49,7 +49,7 @@ void respell(const Sheet& sheet, const Part& box, const Reach& reach, const std:
       const bool is_whole = input->feed->is_list() && sheet.type_of(input->node).is(Kind::List);
       Reach outer = reach;
       if (is_whole) outer.erase(input->feed);
-      edits.push_back(replacement(*input->node, spell_source(*input->feed, outer)));
+      edits.push_back(replacement(*input->node, spell_source(*input->feed, outer), box.node));
     }
   }
 }
