@@ -39,4 +39,11 @@ class LineCounter {
 /// Throws the first problem, for an endpoint that is opened without having been checked.
 void refuse_problems(const std::vector<OptionProblem>& problems, const Spec& spec);
 
+/// Calls `open` only with a spec in which `validate` finds no problem.
+template <auto validate, Direction direction, auto open>
+inline constexpr auto validated = []<class Stream>(const auto& spec, Stream&& stream) {
+  refuse_problems(validate(spec, direction), spec);
+  return open(spec, std::forward<Stream>(stream));
+};
+
 }  // namespace tenon::formats

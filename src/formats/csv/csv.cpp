@@ -85,16 +85,8 @@ const Format& csv_format() {
       .options = options(),
       .row_type = row_type,
       .validate = validate,
-      .open_reader =
-          [](const ReadSpec& spec, std::unique_ptr<io::Input> input) {
-            refuse_problems(validate(spec, Direction::Read), spec);
-            return csv::open_reader(spec, std::move(input));
-          },
-      .open_writer =
-          [](const Spec& spec, io::Output& output) {
-            refuse_problems(validate(spec, Direction::Write), spec);
-            return csv::open_writer(spec, output);
-          },
+      .open_reader = validated<validate, Direction::Read, csv::open_reader>,
+      .open_writer = validated<validate, Direction::Write, csv::open_writer>,
       .infer = csv::infer,
       .grows = true,
   };

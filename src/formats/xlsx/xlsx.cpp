@@ -67,21 +67,9 @@ const Format& xlsx_format() {
       .options = options(),
       .row_type = row_type,
       .validate = validate,
-      .open_reader =
-          [](const ReadSpec& spec, std::unique_ptr<io::Input> input) {
-            refuse_problems(validate(spec, Direction::Read), spec);
-            return xlsx::open_reader(spec, std::move(input));
-          },
-      .open_writer =
-          [](const Spec& spec, io::Output& output) {
-            refuse_problems(validate(spec, Direction::Write), spec);
-            return xlsx::open_writer(spec, output);
-          },
-      .infer =
-          [](const Spec& spec, const OpenInput& open) {
-            refuse_problems(validate(spec, Direction::Read), spec);
-            return xlsx::infer(spec, open);
-          },
+      .open_reader = validated<validate, Direction::Read, xlsx::open_reader>,
+      .open_writer = validated<validate, Direction::Write, xlsx::open_writer>,
+      .infer = validated<validate, Direction::Read, xlsx::infer>,
   };
   return format;
 }
