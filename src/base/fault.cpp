@@ -14,7 +14,10 @@ std::string quote_value(std::string_view text) {
   while (shown > 0 && shown < text.size() && (text[shown] & 0xC0) == 0x80) --shown;
   std::string quoted = "\"";
   for (const char byte : text.substr(0, shown)) {
-    if (byte == '\n') {
+    // A no-break space would look like the plain one that a pattern expects.
+    if (byte == '\xA0' && quoted.back() == '\xC2') {
+      quoted.replace(quoted.size() - 1, 1, "\\u00a0");
+    } else if (byte == '\n') {
       quoted += "\\n";
     } else if (byte == '\t') {
       quoted += "\\t";

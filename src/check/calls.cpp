@@ -90,23 +90,15 @@ Expr check_builtin_call(Frame& frame, const Node& node, const functions::Builtin
 /// What people bring from SQL and other languages.
 std::string hint_for_foreign_name(std::string_view name) {
   static const std::map<std::string_view, std::string_view> ours = {
-      {"coalesce", "a ?? b"},
-      {"ifnull", "a ?? b"},
-      {"nvl", "a ?? b"},
-      {"len", "length"},
-      {"substr", "substring"},
-      {"lpad", "pad_left"},
-      {"rpad", "pad_right"},
-      {"string", "text"},
-      {"str", "text"},
-      {"to_date", "date"},
-      {"to_char", "format_time"},
-      {"string_agg", "join"},
-      {"lag", "previous"},
-      {"mod", "a % b"},
-      {"size", "count"},
-      {"initcap", "title"},
-      {"regexp_replace", "regex_replace"},
+      {"coalesce", "a ?? b"}, {"format", "text(value, format: …)"},
+      {"ifnull", "a ?? b"},   {"nvl", "a ?? b"},
+      {"len", "length"},      {"substr", "substring"},
+      {"lpad", "pad_left"},   {"rpad", "pad_right"},
+      {"string", "text"},     {"str", "text"},
+      {"to_date", "date"},    {"to_char", "format_time"},
+      {"string_agg", "join"}, {"lag", "previous"},
+      {"mod", "a % b"},       {"size", "count"},
+      {"initcap", "title"},   {"regexp_replace", "regex_replace"},
   };
   const auto found = ours.find(name);
   return found == ours.end() ? "" : fmt::format("did you mean `{}`?", found->second);

@@ -61,6 +61,10 @@ std::optional<Field> SyncAttributes::look_up(std::string_view name, Location at)
   if (is_declared) {
     return Field{declared->name, plain_type(declared->type).with_required(is_required || declared->type.required())};
   }
+  // A read gives at most ten places, but a sync must see all that it may have written.
+  if (column && column->type.is(Kind::Decimal) && column->fraction_digits > column->type.scale() &&
+      column->fraction_digits < max_precision)
+    return Field{column->name, Type::decimal(max_precision, column->fraction_digits).with_required(is_required)};
   if (column)
     return Field{column->name, (column->declared.empty() ? Kind::Null : column->type).with_required(is_required)};
   if (!endpoint_.table && shape_.fields().empty()) return Field{std::string(name), Kind::Null};

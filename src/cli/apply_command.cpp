@@ -16,10 +16,12 @@ ExitStatus apply_saved_plan(const Arguments& arguments) {
   run::Session session(check::Purpose::Run);
   apply_options(arguments, session);
   ReportFile report(arguments.find("--report"), session.connectors.files().claims());
+  report.spare(arguments.get("PLAN"));
   sync::SavedPlan saved;
   run::Result result;
   try {
     saved = sync::load_plan(arguments.get("PLAN"));
+    report.spare(saved.script);
     session.connectors.context().state_prefix = saved.state_prefix;
     session.environment.targets_only = true;
     for (const sync::SavedPlan::Part& part : saved.parts) session.environment.wanted.push_back(part.changes->sync);

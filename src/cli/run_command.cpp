@@ -68,8 +68,10 @@ ExitStatus run_script(const Arguments& arguments) {
   session.forgets_steps = arguments.has("--forget-steps");
   if (arguments.has("--trace")) session.settings.trace = print_trace;
   ReportFile report(arguments.find("--report"), session.connectors.files().claims());
+  report.spare(arguments.get("FILE"));
   try {
     const plan::Program program = load_script(arguments.get("FILE"), workspace, session);
+    report.spare_files_of(program);
     warn_of_misleading_paths(program, session.environment.outputs);
     std::optional<MetricsServer> metrics;
     if (const auto port = arguments.number("--metrics", 1, UINT16_MAX)) metrics.emplace(program, *port, session);

@@ -153,6 +153,13 @@ Type type_with_other_columns(const Type& declared, HeaderCells cells) {
   return Type::record(std::move(fields)).with_options(std::move(whole_header));
 }
 
+bool shows_title(const TitleSigns& signs) {
+  if (signs.has_gap_above) return true;
+  const bool is_mostly_wide = 2 * signs.wide_rows_below > signs.rows_below;
+  if (signs.has_values_below) return is_mostly_wide || signs.rows_above == 1;
+  return signs.first_row_is_one_cell && signs.filled_cells > 2 && is_mostly_wide;
+}
+
 HeaderFinder::HeaderFinder(Type row, std::string file) : row_(std::move(row)), file_(std::move(file)) {}
 
 std::optional<std::vector<size_t>> HeaderFinder::match(HeaderCells cells, int64_t line) {
@@ -173,6 +180,9 @@ std::optional<std::vector<size_t>> HeaderFinder::match(HeaderCells cells, int64_
     }
     return std::nullopt;
   }
+  // One name may be a value by chance, in a table whose header is further up.
+  const bool is_in_table = line != nearest_line_ && nearest_.size() >= std::max<size_t>(columns.names().size(), 2);
+  if (fields.size() == 1 && is_in_table) return std::nullopt;
 
   std::vector<size_t> places;
   const bool keeps_others = row_.options().has("others");

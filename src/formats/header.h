@@ -33,6 +33,21 @@ bool takes_columns_from_header(const Spec& spec);
 /// The declared fields, if `declared` is valid, and a text field for every other column, all in the file's order.
 Type type_with_other_columns(const Type& declared, HeaderCells cells);
 
+/// What stands around a row that is wider than those above it.
+struct TitleSigns {
+  bool has_gap_above = false;
+  bool first_row_is_one_cell = false;
+  bool has_values_below = false;
+  size_t filled_cells = 0;
+  /// The rows that are not blank, and those of them that are wide too.
+  size_t rows_above = 0;
+  size_t rows_below = 0;
+  size_t wide_rows_below = 0;
+};
+
+/// Whether the rows above are a title. Taking them for one drops them, so a list with a few notes must not pass.
+bool shows_title(const TitleSigns& signs);
+
 /// Finds the first row that holds every declared name, ignoring case, spaces and `_`.
 class HeaderFinder {
  public:

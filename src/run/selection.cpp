@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <filesystem>
 
 #include "base/suggest.h"
 #include "base/usage_error.h"
@@ -26,7 +27,31 @@ void refuse_to_leave_flows_behind(const plan::Program& program, const std::vecto
   }
 }
 
+/// A target may replace the file that it was made from, but the rejects are only a few of its rows.
+void refuse_rejects_over_sources(const plan::Program& program, const std::vector<size_t>& chosen) {
+  for (const size_t source : find_reach(program, chosen).sources) {
+    for (const size_t flow : chosen) {
+      const std::optional<plan::Target>& rejects = program.flows[flow].rejects;
+      if (!rejects || !is_same_file(rejects->endpoint.path, program.sources[source].endpoint.path)) continue;
+      throw usage_error(fmt::format("the rejects of `{}` would replace {}, which `{}` reads", program.flows[flow].name,
+                                    rejects->endpoint.path, program.sources[source].name),
+                        "give them a file of their own");
+    }
+  }
+}
+
 }  // namespace
+
+bool is_same_file(const std::string& path, const std::string& other) {
+  if (path.empty() || other.empty() || path == "-" || other == "-") return false;
+  std::error_code unresolved;
+  const auto resolve = [&](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name), unresolved);
+  };
+  const std::filesystem::path file = resolve(path);
+  return !file.empty() && file == resolve(other) &&
+         !std::filesystem::is_other(std::filesystem::status(file, unresolved));
+}
 
 size_t find_flow(const plan::Program& program, const std::string& name) {
   std::vector<std::string> names;
@@ -53,6 +78,7 @@ std::vector<size_t> choose_flows(const plan::Program& program, std::span<const s
   if (chosen.empty()) throw usage_error("there is nothing to run: no flow has an `into`", std::string(no_target_hint));
   std::vector<size_t> flows(chosen.begin(), chosen.end());
   refuse_to_leave_flows_behind(program, flows);
+  refuse_rejects_over_sources(program, flows);
   return flows;
 }
 

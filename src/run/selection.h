@@ -19,4 +19,7 @@ std::vector<size_t> choose_flows(const plan::Program& program, std::span<const s
 using plan::find_reach;
 using plan::Reach;
 
+/// Whether both paths name one regular file, which need not exist yet.
+bool is_same_file(const std::string& path, const std::string& other);
+
 }  // namespace tenon::run

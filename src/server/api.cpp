@@ -1,5 +1,7 @@
 #include "server/api.h"
 
+#include <fmt/format.h>
+
 #include "base/usage_error.h"
 #include "ide/canvas/codes.h"
 #include "server/designer.h"

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "base/usage_error.h"
 #include "ide/bundle.h"
 #include "ide/canvas/functions.h"

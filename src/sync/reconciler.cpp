@@ -130,8 +130,9 @@ Reconciler::Block Reconciler::pair(const Column& rows, Faults& faults) {
     schema_.make_key_form(key, form);
     const uint32_t entry = entries_.find_or_add(form);
     if (std::exchange(entries_[entry].has_row, true) && !sync_.is_feed) {
-      faults.push_back(
-          {keyed[place], codes::repeated_key, fmt::format("an earlier row also has {}", describe_key(*changes_, key))});
+      faults.push_back({keyed[place], codes::repeated_key,
+                        fmt::format("an earlier row also has {}{}", describe_key(*changes_, key),
+                                    sync_.is_directory ? ", as the directory compares it" : "")});
     } else {
       block.entries[keyed[place]] = entry;
     }

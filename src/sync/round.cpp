@@ -107,7 +107,7 @@ class Player {
       uint8_t* changed = arena_.allocate<uint8_t>(size_);
       for (size_t row = 0; row < size_; ++row) {
         const History& last = bench_.news.knows(watch.text, key_forms_[row]) ? bench_.news : bench_.history;
-        changed[row] = !last.has(watch.text, key_forms_[row], digests[row]);
+        changed[row] = events_[row] == Sync::Insert || !last.has(watch.text, key_forms_[row], digests[row]);
       }
       frame_.bind(watch.slot, &make_column(arena_, size_, changed));
       digests_.push_back(digests);

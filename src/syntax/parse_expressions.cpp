@@ -222,8 +222,9 @@ void Grammar::member() {
     add(finish(start, Kind::Member, {value->name, value->name_span}, Variant::Short));
   } else {
     return expected("a field", at(TokenKind::String) ? "a name that is not one word stands in `backticks`"
-                               : at("=")             ? "`==` compares"
-                                                     : "a computed field needs a name: `name: value`");
+                               : at("[") ? "a list has no index: use `first(…)`, `last(…)` or a nested query"
+                               : at("=") ? "`==` compares"
+                                         : "a computed field needs a name: `name: value`");
   }
   accept(",");
 }

@@ -5,6 +5,7 @@
 
 #include "base/codes.h"
 #include "connect/database/codes.h"
+#include "connect/database/refusals.h"
 #include "values/sort_key.h"
 #include "values/utf8.h"
 #include "values/value_printer.h"
@@ -16,12 +17,7 @@ using Action = Change::Action;
 
 /// Finds the values that a server would cut or round without a word.
 void check_fit(const Field& field, const plan::TableColumn& column, const Column& values, Faults& faults) {
-  const auto refuse = [&](uint32_t row) {
-    faults.push_back(
-        {row, codes::does_not_fit,
-         fmt::format("{} does not fit the column's type, {}", describe_value(field.type, values, row), column.declared),
-         field.name});
-  };
+  const auto refuse = [&](uint32_t row) { faults.push_back(misfit(field, values, row, column.declared)); };
   if (field.type.is(Kind::Text) && column.max_length) {
     for (uint32_t row = 0; row < values.size; ++row) {
       const std::string_view text = values.texts()[row];
@@ -124,7 +120,7 @@ class TableWriter::Block final : public formats::BlockWriter {
       }
       if (refusal) {
         refused_.push_back({static_cast<uint32_t>(begin), codes::row_refused,
-                            "the database refused the row: " + refusal->message, std::move(refusal->column)});
+                            describe_refusal(*refusal, load_.row, *rows_, kept_[begin]), std::move(refusal->column)});
       }
       writer_.rows_since_refusal_ = refusal ? 0 : writer_.rows_since_refusal_ + size;
       begin += size;

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/codes.h"
 #include "connect/database/cells.h"
+#include "connect/database/refusals.h"
 
 namespace tenon::connect::postgres {
 namespace {
@@ -71,10 +71,7 @@ const Column& Encoder::encode(const Column& values, Arena& arena, Faults& faults
       cells[row] = arena.keep(end);
       continue;
     }
-    faults.push_back(
-        {row, codes::does_not_fit,
-         fmt::format("{} does not fit the column's type, {}", describe_value(field_.type, values, row), wire_->name),
-         field_.name});
+    faults.push_back(misfit(field_, values, row, wire_->name));
   }
   return make_column(arena, values.size, cells, values.nulls);
 }

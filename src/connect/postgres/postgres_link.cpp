@@ -19,8 +19,14 @@ std::string_view error_field(const PGresult* result, int field) {
   return text ? text : "";
 }
 
+bool starts_with_any(std::string_view state, std::initializer_list<std::string_view> classes) {
+  return std::ranges::any_of(classes, [&](std::string_view start) { return state.starts_with(start); });
+}
+
 std::string message_of(const PGresult* result) {
-  const std::string_view detail = error_field(result, PG_DIAG_MESSAGE_DETAIL);
+  // For NOT NULL, CHECK and a view's check, the detail is the whole row, with any password in it.
+  const bool lists_row = starts_with_any(error_field(result, PG_DIAG_SQLSTATE), {"23502", "23514", "44"});
+  const std::string_view detail = lists_row ? "" : error_field(result, PG_DIAG_MESSAGE_DETAIL);
   std::string message =
       fmt::format("{}{}{}", error_field(result, PG_DIAG_MESSAGE_PRIMARY), detail.empty() ? "" : ". ", detail);
   std::ranges::replace(message, '\n', ' ');
@@ -30,10 +36,6 @@ std::string message_of(const PGresult* result) {
 bool is_good(const PGresult* result) {
   const ExecStatusType status = client().PQresultStatus(result);
   return status != PGRES_FATAL_ERROR && status != PGRES_BAD_RESPONSE;
-}
-
-bool starts_with_any(std::string_view state, std::initializer_list<std::string_view> classes) {
-  return std::ranges::any_of(classes, [&](std::string_view start) { return state.starts_with(start); });
 }
 
 /// libpq would quote a URL that it cannot read, and take part of a password with a bare `@` or `/` for the host.

@@ -1,8 +1,9 @@
 #include "engine/steps/absent_fields.h"
 
-#include <fmt/format.h>
-
+#include <fmt/ranges.h>
+#include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "base/suggest.h"
 
@@ -71,7 +72,15 @@ void AbsentFields::warn_of(const Place& record, const std::string& path, std::ve
 
 std::vector<std::string> AbsentFields::take_warnings(std::string_view source) {
   std::vector<std::string> warnings;
-  if (!undeclared_.empty()) warn_of(row_, std::string(source) + '.', warnings);
+  if (undeclared_.empty()) return warnings;
+  warn_of(row_, std::string(source) + '.', warnings);
+  const auto is_absent = [&](const Place& field) {
+    return !field.is_settled && !field.has_value && !found_.contains(field.name);
+  };
+  if (warnings.empty() && !row_.fields.empty() && std::ranges::all_of(row_.fields, is_absent)) {
+    warnings.push_back(fmt::format("no row of `{}` has a field that is declared; the file has `{}`", source,
+                                   fmt::join(undeclared_ | std::views::take(8), "`, `")));
+  }
   undeclared_.clear();
   return warnings;
 }

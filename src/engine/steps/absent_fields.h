@@ -18,7 +18,8 @@ class AbsentFields {
   /// names the file uses.
   void note(const formats::Decoded& decoded, formats::BlockReader& block, bool is_first, Arena& arena);
 
-  /// One for each field that had no value, if the file has an undeclared name that is much like it. Each comes once.
+  /// One for each field that had no value, if the file has an undeclared name that is much like it, or else one
+  /// if no field had a value. Each comes once.
   std::vector<std::string> take_warnings(std::string_view source);
 
  private:

@@ -67,6 +67,7 @@ void Grid::check_width(const Row& row, Faults& faults) {
     const std::string_view extra = cell(row, column);
     if (is_blank(extra) || (extra.size() == 2 && extra[0] == table_.delimiters.quote)) continue;
     if (!table_.has_header) return reject(R"(; `others: "keep"` reads them all)");
+    if (column < table_.first_row.size()) return reject("; give that column a name in the header");
     return reject(table_.width == 1 ? "; if the file has another separator, name it with `separator:`" : "");
   }
 }

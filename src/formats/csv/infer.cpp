@@ -61,23 +61,28 @@ bool has_typed_cell(const TopRow& row) {
 
 size_t filled_cells(const TopRow& row) { return row.cells.size() - std::ranges::count(row.cells, ""); }
 
-/// The header's row, if a title stands above it. Taking a row for a title drops it, so there must be a sign of one: a
-/// gap below it, cells that fill it up to the table's width, or values under names that are not values.
+/// The header's row, if a title stands above it.
 std::optional<size_t> header_under_title(const Sample& sample, size_t width) {
   const std::vector<TopRow>& rows = sample.rows;
   size_t used_width = 0;
   for (const TopRow& row : rows)
     if (row.cells.size() == width) used_width = std::max(used_width, row.used_width());
-  const auto header = std::ranges::find_if(rows, [&](const TopRow& row) {
+  const auto is_wide = [&](const TopRow& row) {
     return row.cells.size() == width && filled_cells(row) > std::max<size_t>(used_width / 2, 1);
-  });
+  };
+  const auto header = std::ranges::find_if(rows, is_wide);
   const auto title = std::ranges::find_if(rows, filled_cells);
   if (header == rows.end() || header == title || has_typed_cell(*header) || title->used_width() >= used_width)
     return std::nullopt;
-  const bool has_gap = filled_cells(header[-1]) == 0;
-  const bool is_padded = title->cells.size() == width && filled_cells(*title) == 1;
-  const bool is_above_values = std::any_of(header + 1, rows.end(), has_typed_cell);
-  return has_gap || is_padded || is_above_values ? std::optional(header - rows.begin()) : std::nullopt;
+  const std::span above(rows.begin(), header), below(header + 1, rows.end());
+  const TitleSigns signs{.has_gap_above = filled_cells(above.back()) == 0,
+                         .first_row_is_one_cell = title->cells.size() == width && filled_cells(*title) == 1,
+                         .has_values_below = std::ranges::any_of(below, has_typed_cell),
+                         .filled_cells = filled_cells(*header),
+                         .rows_above = size_t(std::ranges::count_if(above, filled_cells)),
+                         .rows_below = size_t(std::ranges::count_if(below, filled_cells)),
+                         .wide_rows_below = size_t(std::ranges::count_if(below, is_wide))};
+  return shows_title(signs) ? std::optional(above.size()) : std::nullopt;
 }
 
 /// Sets `skip:` and `separator:` if the header stands under a title.

@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::string_view quote_hint = R"(close the quote, or add `quote: ""` if the file's quotes are plain text)";
 
+/// Where decimals follow a comma, cells are not separated by one. Apart from `;`, the separator alone says too little,
+/// so `1.250` is in doubt only for a type with fewer places.
+bool may_group_by_points(char separator, const Type& type) {
+  const bool has_few_places = type.is(Kind::Int) || (type.is(Kind::Decimal) && type.scale() < 3);
+  return separator == ';' || (separator != ',' && has_few_places);
+}
+
 struct FieldReader {
   size_t field;
   ValueReader values;
@@ -20,10 +27,10 @@ struct FieldReader {
 struct CsvReader final : Reader {
   CsvReader(const ReadSpec& read, std::unique_ptr<io::Input> input)
       : spec(read), cutter(spec, decoded_input(spec, std::move(input))), table(find_table_start(spec, cutter)) {
-    const Dialect dialect{.semicolons = table.delimiters.separator == ';'};
     for (size_t index = 0; index < table.columns.size(); ++index) {
       const Field& field = spec.row.fields()[index];
-      ValueReader values(field.type, field.name, spec.options, dialect);
+      ValueReader values(field.type, field.name, spec.options,
+                         {.semicolons = may_group_by_points(table.delimiters.separator, field.type)});
       if (!spec.usage.field(index).used() && values.is_identity()) continue;
       fields.push_back({index, std::move(values)});
       columns.push_back(table.columns[index]);

@@ -38,16 +38,20 @@ std::vector<TopRow> top_rows(Sheet& sheet) {
   return rows;
 }
 
-/// Taking a row for a title drops it, so there must be a sign of one: it is narrow, and has one cell, a gap below it,
-/// or values under the names that follow it.
 const TopRow& header_under_title(const std::vector<TopRow>& rows) {
   const size_t widest = std::ranges::max_element(rows, {}, &TopRow::filled)->filled;
-  const auto header =
-      std::ranges::find_if(rows, [&](const TopRow& row) { return row.filled > std::max<size_t>(widest / 2, 1); });
+  const auto is_wide = [&](const TopRow& row) { return row.filled > std::max<size_t>(widest / 2, 1); };
+  const auto header = std::ranges::find_if(rows, is_wide);
   if (header == rows.end() || header == rows.begin() || !header->is_all_text) return rows.front();
-  const bool has_gap = header[-1].number + 1 < header->number;
-  const bool is_above_values = !std::all_of(header, rows.end(), [](const TopRow& row) { return row.is_all_text; });
-  return has_gap || is_above_values || rows.front().filled == 1 ? *header : rows.front();
+  const std::span above(rows.begin(), header), below(header + 1, rows.end());
+  const TitleSigns signs{.has_gap_above = above.back().number + 1 < header->number,
+                         .first_row_is_one_cell = rows.front().filled == 1,
+                         .has_values_below = !std::ranges::all_of(below, &TopRow::is_all_text),
+                         .filled_cells = header->filled,
+                         .rows_above = above.size(),
+                         .rows_below = below.size(),
+                         .wide_rows_below = size_t(std::ranges::count_if(below, is_wide))};
+  return shows_title(signs) ? *header : rows.front();
 }
 
 /// A name for each column. With no header they go by position.

@@ -168,7 +168,9 @@ std::optional<Failure> DocumentCutter::missing_path() const {
   found += others.empty() ? "no element" : fmt::format("<{}>", fmt::join(others, ">, <"));
   Failure failure(codes::not_in_file, fmt::format("`each: {}` never occurs: {}", quote_value(each_), found),
                   cutter_.file());
-  failure.hint = did_you_mean(path_[level].qualified(), others);
+  failure.hint = level == 0 && others.size() == 1 && path_.size() == 1
+                     ? fmt::format("`each:` starts with the root element, as in `{}/{}`", others[0], each_)
+                     : did_you_mean(path_[level].qualified(), others);
   if (failure.hint.empty() && level == 0) failure.hint = "`each:` starts with the root element";
   return failure;
 }
