@@ -21,11 +21,12 @@ if(BUILD_TESTING)
   target_link_libraries(test_headers PRIVATE GTest::gtest)
 endif()
 
-# tenon_module(NAME [RARELY_HOT] [USES module...] [PACKAGES pkg-config-name...] [LIBRARIES library...])
+# tenon_module(NAME [RARELY_HOT] [BATCHED] [USES module...] [PACKAGES pkg-config-name...] [LIBRARIES library...])
 # Builds the current folder as the library tenon_NAME, and its *_test.cpp files as the program NAME_test.
 # RARELY_HOT is for code that does not run for each row, where the time to build counts for more than speed.
+# BATCHED compiles several sources as one, so no two may have a private name in common.
 function(tenon_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module RARELY_HOT "" "USES;PACKAGES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module "RARELY_HOT;BATCHED" "" "USES;PACKAGES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
@@ -36,6 +37,7 @@ function(tenon_module name)
   target_include_directories(tenon_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(tenon_${name} PUBLIC fmt::fmt Threads::Threads ${module_USES} PRIVATE ${module_LIBRARIES})
   target_precompile_headers(tenon_${name} REUSE_FROM source_headers)
+  set_target_properties(tenon_${name} PROPERTIES UNITY_BUILD ${module_BATCHED})
   if(module_RARELY_HOT)
     target_compile_options(tenon_${name} PRIVATE ${light_optimisation})
   endif()

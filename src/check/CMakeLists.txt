@@ -1,1 +1,1 @@
-tenon_module(check RARELY_HOT USES base syntax types values project formats functions plan)
+tenon_module(check RARELY_HOT BATCHED USES base syntax types values project formats functions plan)

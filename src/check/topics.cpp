@@ -68,7 +68,7 @@ void check_row(Frame& frame, const EndpointUse& use, const formats::Format& form
   }
 }
 
-void finish(Frame& frame, const EndpointUse& use, plan::Endpoint& topic, bool is_known) {
+void finish_topic(Frame& frame, const EndpointUse& use, plan::Endpoint& topic, bool is_known) {
   if ((is_known || !topic.subject.empty()) && !is_topic_name(topic.subject)) {
     frame.error(codes::invalid_option, *positional_arguments(use.call)[1],
                 "a topic's name is up to 249 ASCII letters, digits, `.`, `_` and `-`");
@@ -150,7 +150,7 @@ ConnectionKind kafka_connection() {
 }
 
 ServerEndpoint topic_endpoint() {
-  return {"topic", "A Kafka topic, with a row for each message.", {"kafka"}, "name", topic_options(), finish};
+  return {"topic", "A Kafka topic, with a row for each message.", {"kafka"}, "name", topic_options(), finish_topic};
 }
 
 }  // namespace tenon::check

@@ -6,7 +6,7 @@
 namespace tenon::cli {
 namespace {
 
-ExitStatus print_trace(const Arguments& arguments) {
+ExitStatus print_origins(const Arguments& arguments) {
   constexpr int deepest_indent = 20;
   project::Workspace workspace;
   const project::Scope& script = workspace.open(arguments.get("FILE"));
@@ -42,7 +42,7 @@ Command trace_command() {
                      {"FIELD", Arity::One, "A field of its output, such as customer.name"},
                      json_parameter()},
       .examples = {"tenon trace orders.tenon statements customer.name"},
-      .run = print_trace,
+      .run = print_origins,
   };
 }
 

@@ -1,1 +1,1 @@
-tenon_module(lsp RARELY_HOT USES base syntax values project check run ide)
+tenon_module(lsp RARELY_HOT BATCHED USES base syntax values project check run ide)

@@ -1,1 +1,1 @@
-tenon_module(plan USES base types values functions)
+tenon_module(plan BATCHED USES base types values functions)

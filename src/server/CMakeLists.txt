@@ -1,4 +1,4 @@
-tenon_module(server RARELY_HOT USES base types io values syntax project formats plan check engine sync connect run ide
+tenon_module(server RARELY_HOT BATCHED USES base types io values syntax project formats plan check engine sync connect run ide
     PACKAGES cpp-httplib libcrypto)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)

@@ -1,1 +1,1 @@
-tenon_module(sync USES base types io values functions plan engine PACKAGES libxxhash)
+tenon_module(sync BATCHED USES base types io values functions plan engine PACKAGES libxxhash)

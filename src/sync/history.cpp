@@ -10,7 +10,7 @@ namespace {
 uint64_t hash_of(std::string_view key) { return XXH3_64bits(key.data(), key.size()); }
 
 /// Equal values of two keys do not look equal.
-uint64_t digest_of(std::string_view key, std::string_view digest) {
+uint64_t keyed_digest(std::string_view key, std::string_view digest) {
   return XXH3_64bits_withSeed(digest.data(), digest.size(), hash_of(key)) | 1;
 }
 
@@ -50,11 +50,11 @@ bool History::knows(const std::string& watched, std::string_view key) const { re
 
 bool History::has(const std::string& watched, std::string_view key, std::string_view digest) const {
   const uint64_t* found = find(watched, key);
-  return found && *found == digest_of(key, digest);
+  return found && *found == keyed_digest(key, digest);
 }
 
 void History::set(const std::string& watched, std::string_view key, std::string_view digest) {
-  digests_[watched][hash_of(key)] = digest_of(key, digest);
+  digests_[watched][hash_of(key)] = keyed_digest(key, digest);
 }
 
 void History::forget(const std::string& watched, std::string_view key) { digests_[watched][hash_of(key)] = 0; }
