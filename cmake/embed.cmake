@@ -6,7 +6,7 @@ function(tenon_embed target function folder)
   set(index 0)
   foreach(name IN LISTS names)
     math(EXPR index "${index} + 1")
-    set(bytes file_${index})
+    set(bytes ${function}_${index})
     # The closing zero lets a file be empty.
     string(APPEND data "constexpr unsigned char ${bytes}[] = {\n#embed \"${folder}/${name}\" suffix(,)\n0};\n")
     string(APPEND entries "{\"${name}\", {reinterpret_cast<const char*>(${bytes}), sizeof ${bytes} - 1}},\n")
