@@ -43,6 +43,8 @@ class SqliteLoader final : public Loader {
 
   std::optional<Refusal> send(RowNumbers rows) override {
     File& file = file_();
+    // With SQLite's usual cache of 2 MiB, each key that comes out of order reads and writes a page.
+    if (!load_.catalogue->keys.empty()) file.run("PRAGMA cache_size = -131072");
     file.run("SAVEPOINT block");
     std::optional<Refusal> refusal;
     if (!(load_.action == Action::Insert ? insert(file, rows) : change_by_key(file, rows))) {
