@@ -159,6 +159,7 @@ sanitize() {
   page
   cmake --preset "$1" >/dev/null
   cmake --build "build/$1" --parallel "$(nproc)"
+  ulimit -s 131072 # Sanitized frames are many times larger.
   ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure
   tests/run --tenon "build/$1/tenon" --sanitized --mode many-threads --mode tiny-memory --mode default
 }

@@ -8,7 +8,14 @@
 
 namespace tenon::sync {
 
-uint32_t Entries::find(std::string_view key) const {
+std::string_view Entries::padded(std::string_view key) {
+  padded_.clear();
+  padded_.append(key);
+  return padded_.view();
+}
+
+uint32_t Entries::find(std::string_view key) {
+  key = padded(key);
   const uint64_t hash = XXH3_64bits(key.data(), key.size());
   uint32_t number = no_row;
   keys_.find({1, &hash, &key}, &number);
@@ -16,6 +23,7 @@ uint32_t Entries::find(std::string_view key) const {
 }
 
 uint32_t Entries::add_key(std::string_view key, uint32_t entry) {
+  key = padded(key);
   const uint64_t hash = XXH3_64bits(key.data(), key.size());
   uint32_t number = no_row;
   keys_.add({1, &hash, &key}, &number);

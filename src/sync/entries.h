@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 
+#include "base/buffer.h"
 #include "engine/store/key_table.h"
 #include "sync/changes.h"
 #include "sync/schema.h"
@@ -32,7 +33,7 @@ class Entries {
   size_t size() const { return entries_.size(); }
   Entry& operator[](uint32_t number) { return entries_[number]; }
   /// By the form of a key; `no_row` if there is none.
-  uint32_t find(std::string_view key) const;
+  uint32_t find(std::string_view key);
   uint32_t find_or_add(std::string_view key);
 
   /// Packed, after the rules so far. It lasts until the entry's draft changes.
@@ -46,6 +47,8 @@ class Entries {
 
  private:
   void add(std::string_view dn, std::span<const Cells> values);
+  /// The table reads past a key's end. The copy lasts until the next call.
+  std::string_view padded(std::string_view key);
   /// Gives the entry that has the key from now on.
   uint32_t add_key(std::string_view key, uint32_t entry);
 
@@ -60,6 +63,7 @@ class Entries {
   std::deque<std::pair<uint32_t, Change>> drafts_;
   std::string packed_;
   std::string form_;
+  Buffer padded_;
   std::vector<Cell> key_;
 };
 

@@ -69,6 +69,7 @@ SchemaDocuments::Target SchemaDocuments::open(const std::string& path) {
   if (const size_t valid = simd::valid_utf8_prefix(text); valid < text.size()) {
     throw Failure(codes::wrong_encoding, "the schema is not UTF-8", path, line_of(text, text.begin() + valid));
   }
+  contents_ += name + '\0' + bytes;
   JsonScanner scanner;
   const char* end = scanner.skip_value(text.data(), 0);
   if (end && (end = scanner.skip_space(end)) != text.end()) end = scanner.fail(end, "the end of the document");

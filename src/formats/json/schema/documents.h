@@ -32,12 +32,15 @@ class SchemaDocuments {
   /// The resource that starts at this node, or else `outer`.
   const Resource& resource_at(const Node& node, const Resource& outer) const;
   static Failure mistake(const Resource& resource, const Node& node, std::string message);
+  /// The name and text of each file that was opened.
+  const std::string& contents() const { return contents_; }
 
  private:
   void index(const Node& node, Resource* resource);
   const Resource& find_resource(const Resource& from, const Node& reference, const std::string& address);
 
   Arena& arena_;
+  std::string contents_;
   std::map<const Node*, Resource> resources_;
   std::map<std::string, const Resource*> by_name_;
 };

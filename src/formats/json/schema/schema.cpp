@@ -36,6 +36,7 @@ class Loader {
       read_schema();
     }
     for (const Schema& schema : set_.schemas) refuse_cycles(schema, 0);
+    set_.contents = documents_.contents();
   }
 
  private:

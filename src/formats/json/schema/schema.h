@@ -85,6 +85,8 @@ struct SchemaSet {
   const Schema* root = nullptr;
   /// If not empty, why values cannot be validated. Types can still be found.
   std::string unsupported;
+  /// The same for two sets that were loaded from the same, unchanged files.
+  std::string contents;
   Arena arena;
   std::deque<Schema> schemas;
 };

@@ -1,6 +1,7 @@
 #include "formats/json/schema/source_type.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "formats/json/schema/outline.h"
 
@@ -33,11 +34,14 @@ Type number_type(const Outline& outline) {
   return Kind::Float;
 }
 
-class Typing : public std::enable_shared_from_this<Typing> {
+class Typing {
  public:
   explicit Typing(std::shared_ptr<const SchemaSet> schemas) : schemas_(std::move(schemas)) {}
 
+  const SchemaSet& schemas() const { return *schemas_; }
+
   Type type_of(const Outline& outline) {
+    const std::lock_guard lock(mutex_);
     Schema::List key;
     std::ranges::copy_if(outline.all(), std::back_inserter(key), says_something);
     // An array that holds itself, with no record between, finds json here.
@@ -68,7 +72,7 @@ class Typing : public std::enable_shared_from_this<Typing> {
     const auto named = std::ranges::find_if(outline.all().rbegin(), outline.all().rend(),
                                             [](const Schema* schema) { return !schema->name.empty(); });
     if (named == outline.all().rend()) return Type::record(fields_of(outline));
-    return Type::lazy_record((*named)->name, [self = shared_from_this(), outline] { return self->fields_of(outline); });
+    return Type::lazy_record((*named)->name, [this, outline] { return fields_of(outline); });
   }
 
   std::vector<Field> fields_of(const Outline& record) {
@@ -82,14 +86,23 @@ class Typing : public std::enable_shared_from_this<Typing> {
   }
 
   std::shared_ptr<const SchemaSet> schemas_;
+  std::recursive_mutex mutex_;
   std::map<std::pair<Schema::List, int>, Type> types_;
 };
+
+/// A type that holds itself is never freed, so each version of a schema is typed once, however often an editor asks.
+Typing& typing_of(const std::shared_ptr<const SchemaSet>& schemas) {
+  static std::mutex mutex;
+  static auto& typings = *new std::map<std::string_view, Typing>;
+  const std::lock_guard lock(mutex);
+  return typings.try_emplace(schemas->contents, schemas).first->second;
+}
 
 }  // namespace
 
 Type source_type(const Options& options, bool is_lines) {
-  const std::shared_ptr<const SchemaSet> schemas = load_schema(*options.text("schema"));
-  return std::make_shared<Typing>(schemas)->type_of(find_rows(*schemas, options, is_lines).row);
+  Typing& typing = typing_of(load_schema(*options.text("schema")));
+  return typing.type_of(find_rows(typing.schemas(), options, is_lines).row);
 }
 
 }  // namespace tenon::formats::json
