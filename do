@@ -161,7 +161,11 @@ sanitize() {
   cmake --build "build/$1" --parallel "$(nproc)"
   ulimit -s 131072 # Sanitized frames are many times larger.
   ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure
-  tests/run --tenon "build/$1/tenon" --sanitized --mode many-threads --mode tiny-memory --mode default
+  local topics=(tests/cases/*)
+  # librdkafka starts C11 threads, on which the thread sanitizer crashes.
+  [[ $1 == address ]] || mapfile -t topics < <(printf '%s\n' "${topics[@]}" | grep -v /kafka)
+  tests/run "${topics[@]}" --tenon "build/$1/tenon" --sanitized --seconds 600 \
+    --mode many-threads --mode tiny-memory --mode default
 }
 
 fuzz() {

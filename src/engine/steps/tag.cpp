@@ -45,6 +45,8 @@ int64_t Places::number_of(std::string_view source, std::string_view file) {
   const std::lock_guard lock(mutex_);
   if (const auto known = numbers_.find({source, file}); known != numbers_.end()) return known->second;
   places_.push_back({names_.copy(source), file.empty() ? std::nullopt : std::optional(names_.copy(file))});
+  // Other workers will load past the end of these names, so the next ones keep their distance.
+  names_.allocate<char>(padding);
   numbers_.emplace(std::pair(*places_.back().source, places_.back().file.value_or("")), places_.size() - 1);
   return std::ssize(places_) - 1;
 }
