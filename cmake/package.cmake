@@ -3,13 +3,15 @@ include(GNUInstallDirs)
 # Debian 12's C++ runtime is older than the compiler's, so the program brings its own.
 set(runtime lib/tenon)
 file(RELATIVE_PATH runtime_from_program /${CMAKE_INSTALL_BINDIR} /${runtime})
-set_target_properties(tenon PROPERTIES INSTALL_RPATH $ORIGIN/${runtime_from_program})
+# The second folder is for a chroot with no /proc, where the loader cannot tell $ORIGIN.
+set_target_properties(tenon PROPERTIES INSTALL_RPATH "$ORIGIN/${runtime_from_program};/usr/${runtime}")
 install(TARGETS tenon)
 foreach(name libstdc++.so.6 libgcc_s.so.1)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE library
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  file(REAL_PATH ${library} library)
-  install(FILES ${library} DESTINATION ${runtime} RENAME ${name})
+  execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${PROJECT_BINARY_DIR}/${name}.stripped ${library}
+                  COMMAND_ERROR_IS_FATAL ANY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.stripped DESTINATION ${runtime} RENAME ${name})
 endforeach()
 
 # The program describes itself, so the man page and the completions cannot fall behind.
