@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <utility>
 
 #include "base/codes.h"
 #include "plan/endless.h"
@@ -22,6 +23,7 @@ using Commit = StreamTargets::Commit;
 
 constexpr size_t least_round = size_t{64} << 10;
 constexpr size_t most_round = size_t{256} << 20;
+constexpr size_t long_backlog = size_t{4} << 20;
 /// A round is sized to take about this long, so that a signal is heard soon.
 constexpr auto round_time = 200ms;
 constexpr auto longest_sleep = 250ms;
@@ -139,11 +141,15 @@ class Follower final : public SourceEndpoints {
   void end_round() {
     for (const OpenFeed& open : feeds_) open.feed->end_round();
     const auto time = Clock::now() - *std::exchange(round_start_, std::nullopt);
-    const bool is_behind = std::ranges::any_of(feeds_, [&](const OpenFeed& open) { return open.feed->lag() > 0; });
-    if (time < round_time / 2 && is_behind) round_bytes_ = std::min(most_round, 2 * round_bytes_);
+    const auto is_behind_by = [&](size_t amount) {
+      return std::ranges::any_of(feeds_,
+                                 [&](const OpenFeed& open) { return std::cmp_greater(open.feed->lag(), amount); });
+    };
+    if (time < round_time / 2 && is_behind_by(0)) round_bytes_ = std::min(most_round, 2 * round_bytes_);
     if (time > round_time * 2) round_bytes_ = std::max(least_round, round_bytes_ / 2);
     to_disk_.pending = true;
-    quick_.pending = targets_.allows_quick_commit();
+    // In a long backlog nobody waits for the latest row, and the checkpoints to disk are enough.
+    quick_.pending = targets_.allows_quick_commit() && !is_behind_by(long_backlog);
     ++rounds_;
   }
 
