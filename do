@@ -13,7 +13,7 @@ usage="Usage: ./do COMMAND
                   Fuzz the parsers under sanitizers, by default each for ten minutes"
 
 build_packages=(
-  libc6-dev ninja-build pkg-config ccache mold
+  binutils libc6-dev ninja-build pkg-config ccache mold
   libgtest-dev
   libfmt-dev
   libcli11-dev

@@ -5,5 +5,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,
+    // Libraries mark modules with "use client", which means nothing to a page with no server rendering.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });
