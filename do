@@ -43,7 +43,7 @@ build_packages=(
   libmariadb-dev
   librdkafka-dev
 )
-test_packages=(chromium kcat logrotate groff-base zsh fish python3 python3-openpyxl slapd ldap-utils openssl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
+test_packages=(ca-certificates patch chromium kcat logrotate groff-base zsh fish python3 python3-openpyxl slapd ldap-utils openssl postgresql mariadb-server mariadb-client libxml2-utils sqlite3 time unzip zstd neovim)
 fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22)
 lint_packages=(git python3 clang-format clang-tidy-19 mypy)
 

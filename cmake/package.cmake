@@ -42,6 +42,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps cannot see the zone files, or the libraries that are loaded when a script first needs them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "tzdata, libsqlite3-0, libpq5, libmariadb3, libldap-2.5-0, librdkafka1")
+# dpkg-shlibdeps cannot see the certificates, the zone files, or the libraries that are loaded when a script first needs them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, tzdata, libsqlite3-0, libpq5, libmariadb3, libldap-2.5-0, librdkafka1")
 include(CPack)
