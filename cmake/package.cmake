@@ -9,9 +9,9 @@ install(TARGETS tenon)
 foreach(name libstdc++.so.6 libgcc_s.so.1)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE library
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${PROJECT_BINARY_DIR}/${name}.stripped ${library}
-                  COMMAND_ERROR_IS_FATAL ANY)
-  install(FILES ${PROJECT_BINARY_DIR}/${name}.stripped DESTINATION ${runtime} RENAME ${name})
+  set(stripped ${PROJECT_BINARY_DIR}/${name}.stripped)
+  install(CODE "execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded -o ${stripped} ${library} COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${stripped} DESTINATION ${runtime} RENAME ${name})
 endforeach()
 
 # The program describes itself, so the man page and the completions cannot fall behind.

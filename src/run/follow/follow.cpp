@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
-#include <utility>
 
 #include "base/codes.h"
 #include "plan/endless.h"
@@ -141,9 +140,8 @@ class Follower final : public SourceEndpoints {
   void end_round() {
     for (const OpenFeed& open : feeds_) open.feed->end_round();
     const auto time = Clock::now() - *std::exchange(round_start_, std::nullopt);
-    const auto is_behind_by = [&](size_t amount) {
-      return std::ranges::any_of(feeds_,
-                                 [&](const OpenFeed& open) { return std::cmp_greater(open.feed->lag(), amount); });
+    const auto is_behind_by = [&](uint64_t amount) {
+      return std::ranges::any_of(feeds_, [&](const OpenFeed& open) { return open.feed->lag() > amount; });
     };
     if (time < round_time / 2 && is_behind_by(0)) round_bytes_ = std::min(most_round, 2 * round_bytes_);
     if (time > round_time * 2) round_bytes_ = std::max(least_round, round_bytes_ / 2);
